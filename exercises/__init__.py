@@ -1,0 +1,1 @@
+"""Lets the bundled exercises travel in the wheel as `grader.exercises`."""

@@ -1,0 +1,43 @@
+"""The kinds of text that an author writes in YAML. The course loader checks each by its kind."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from grader.errors import CourseError, Place, Problem
+
+# YAML may see a number or a boolean where the loader takes the text as written.
+_SCALAR = ["string", "number", "boolean"]
+
+# Taken literally.
+Word = Annotated[str, Meta(extra_json_schema={"type": _SCALAR})]
+# Markdown, $LaTeX$ and Jinja2.
+Text = Annotated[str, Meta(extra={"kind": "text"}, extra_json_schema={"type": _SCALAR})]
+# A Python expression. A YAML list stands for the Python list with the same spelling.
+Expr = Annotated[str, Meta(extra={"kind": "expr"}, extra_json_schema={"type": [*_SCALAR, "array"]})]
+# Text in a notation that the answer type checks itself, such as typed maths or an interval.
+Source = Annotated[
+    str, Meta(extra={"kind": "source"}, extra_json_schema={"type": [*_SCALAR, "array"]})
+]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Located(str):
+    """A string from a course file, key or value, that remembers where it was written."""
+
+    place = Place()
+
+
+def located(text: str, place: Place) -> Located:
+    result = Located(text)
+    result.place = place
+    return result
+
+
+def place_of(text: object) -> Place:
+    return text.place if isinstance(text, Located) else Place()
+
+
+def fault(text: object, message: str) -> CourseError:
+    """An author's error, placed where `text` was written."""
+    return CourseError(Problem(place_of(text), message))

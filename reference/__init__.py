@@ -1,0 +1,1 @@
+"""The reference implementation that the bundled course is marked against."""

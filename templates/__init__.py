@@ -1,0 +1,1 @@
+"""Lets the templates travel in the wheel as `grader.templates`."""
