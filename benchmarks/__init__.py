@@ -1,0 +1,1 @@
+"""Timings beside their baselines: `python -m benchmarks [NAME ...]`."""

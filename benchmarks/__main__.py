@@ -1,0 +1,36 @@
+"""Runs the named benchmarks, or all of them, and prints Markdown tables."""
+
+import importlib
+import pkgutil
+import sys
+
+import benchmarks
+from benchmarks.figures import Figure
+
+
+def show(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def row(figure: Figure) -> str:
+    baseline = ratio = ""
+    if figure.baseline:
+        baseline = f"{figure.baseline_name}: {show(figure.baseline)} {figure.unit}"
+        share = figure.value / figure.baseline
+        ratio = f"1/{show(1 / share)}" if share < 0.5 else f"{share:.2f}"
+    cells = [figure.name, f"{show(figure.value)} {figure.unit}", baseline, ratio, figure.target]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    found = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
+        module = importlib.import_module(f"benchmarks.{name}")
+        if hasattr(module, "measure"):
+            print(f"\n## {name}\n\n| Work | Measured | Baseline | Ratio | Target |")
+            print("|---|---|---|---|---|", flush=True)
+            print("\n".join(map(row, module.measure())), flush=True)
+
+
+if __name__ == "__main__":
+    main()

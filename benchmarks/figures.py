@@ -1,0 +1,29 @@
+"""What every benchmark reports, and how whole commands are timed."""
+
+import subprocess
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """A measurement, beside a baseline from the same run where there is one."""
+
+    name: str
+    value: float
+    unit: str
+    baseline_name: str = ""
+    baseline: float | None = None
+    target: str = ""
+
+
+def time_command(command: Sequence[str | Path], runs: int = 7, cwd: Path | None = None) -> float:
+    """Median wall-clock milliseconds, after one run that warms the disk cache."""
+    times = []
+    for _ in range(runs + 1):
+        start = time.perf_counter()
+        subprocess.run(command, cwd=cwd, check=True, capture_output=True)
+        times.append((time.perf_counter() - start) * 1000)
+    return median(times[1:])
