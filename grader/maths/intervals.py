@@ -1,0 +1,165 @@
+"""Reading sets of real numbers, written as intervals, inequalities or words."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
+from math import inf
+from typing import NamedTuple
+
+from grader.errors import Unreadable
+from grader.maths.exact import show_exact
+from grader.maths.numbers import read_number, tidy
+
+MAX_LENGTH = 300
+End = Fraction | float
+_PI = Fraction("3.14159265358979323846264338327950288419716939937510")
+
+
+class Span(NamedTuple):
+    low: End
+    high: End
+    low_closed: bool = False
+    high_closed: bool = False
+
+    @property
+    def empty(self) -> bool:
+        point = self.low_closed and self.high_closed
+        return self.low > self.high or (self.low == self.high and not point)
+
+    def __str__(self) -> str:
+        if self.low == self.high:
+            return f"{{{_show(self.low)}}}"
+        ends = f"{_show(self.low)}, {_show(self.high)}"
+        return f"{'(['[self.low_closed]}{ends}{')]'[self.high_closed]}"
+
+
+_ALL = Span(-inf, inf)
+_SPELLINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        (r"\\infty|\binf(?:inity|ty)?\b|\boo\b", "∞"),
+        (r"\\leq?(?![a-z])|[≤⩽]|=<", "<="),
+        (r"\\geq?(?![a-z])|[≥⩾]|=>", ">="),
+        (r"\\neq?(?![a-z])|≠|<>", "!="),
+        (r"\\cup|(?<=[\])}\[]) ?u ?(?=[(\[{\]])|\b(?:or|union)\b", "∪"),
+        (r"\\mathbb ?\{?r\}?", "r"),
+        (r"\\?pi\b", "π"),
+        (r"\\([{}])", r"\1"),
+        (r"\\setminus|∖", r"\\"),
+        (r"^\{[^|:]*(?:[|:]|\\mid)(.*)\}$", r"\1"),
+        (r"^[^<>!]*(?:∈|\\in\b| in |= ?(?=[(\[\]{r]))", ""),
+    ]
+]
+_WORDS = [
+    (r"r|(?:all |any |the )*reals?(?: numbers?| line| values?)?|all (?:numbers|values)", (_ALL,)),
+    (r"(?:all |the )*positive (?:reals|(?:real )?numbers)", (Span(Fraction(0), inf),)),
+    (r"(?:all |the )*non-? ?negative (?:reals|(?:real )?numbers)", (Span(Fraction(0), inf, True),)),
+    (r"∅|\{ ?\}|\\emptyset|(?:the )?empty(?: set)?|none", ()),
+]
+_NAME = re.compile(r"(?!π)\\?[^\W\d][\w ]*'?(?:\([^()]*\))?")
+
+
+def read_intervals(text: str) -> tuple[Span, ...]:
+    """The set as sorted spans that do not touch, so equal sets give equal tuples."""
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"An interval can have at most {MAX_LENGTH} characters.")
+    body = tidy(text).lower().rstrip(". ")
+    for pattern, plain in _SPELLINGS:
+        body = pattern.sub(plain, body).strip()
+    return _merge(span for piece in body.split("∪") for span in _piece(piece.strip()))
+
+
+def show_intervals(spans: Iterable[Span]) -> str:
+    return " ∪ ".join(map(str, spans)) or "∅"
+
+
+def _piece(text: str) -> Iterable[Span]:
+    for words, spans in _WORDS:
+        if re.fullmatch(words, text):
+            return spans
+    if removed := re.fullmatch(r"r ?[-\\] ?\{(.+)\}", text):
+        return reduce(_intersect, (_ray("!=", _end(end)) for end in _split(removed[1])))
+    if re.search("[<>=]", text):
+        return reduce(_intersect, map(_inequality, re.split(r" and |&+|, ", text)))
+    if points := re.fullmatch(r"\{(.+)\}", text):
+        return [_span(end, end, True, True) for end in map(_end, _split(points[1]))]
+    interval = re.fullmatch(r"([(\[\]])(.+)([)\[\]])", text)
+    if not interval or len(ends := _split(interval[2])) != 2:
+        raise Unreadable(
+            f"'{text}' is not an interval. Write it like (2, 5], like y >= 3, or as 'all reals'."
+        )
+    return [_span(_end(ends[0]), _end(ends[1]), interval[1] == "[", interval[3] == "]")]
+
+
+def _split(text: str) -> list[str]:
+    return text.split(";" if ";" in text else ", " if ", " in text else ",")
+
+
+def _span(low: End, high: End, low_closed: bool, high_closed: bool) -> Span:
+    if (low_closed and abs(low) == inf) or (high_closed and abs(high) == inf):
+        raise Unreadable("Infinity is not a number that a set can include. Use a round bracket.")
+    if low > high:
+        raise Unreadable(f"Write the smaller end first: {_show(low)} is above {_show(high)}.")
+    return Span(low, high, low_closed, high_closed)
+
+
+def _inequality(text: str) -> list[Span]:
+    tokens = [token.strip() for token in re.split("(<=|>=|!=|==?|<|>)", text)]
+    terms, signs = tokens[::2], tokens[1::2]
+    named = [index for index, term in enumerate(terms) if _NAME.fullmatch(term)]
+    if not signs or len(named) != 1 or named[0] > 1 or len(terms) - named[0] > 2:
+        raise Unreadable(f"'{text}' should compare one variable with numbers, as in 2 < y <= 5.")
+    rays = [_ray(signs[-1], _end(terms[-1]))] if named[0] < len(signs) else []
+    if named[0]:
+        rays.append(_ray(signs[0].translate(str.maketrans("<>", "><")), _end(terms[0])))
+    return reduce(_intersect, rays)
+
+
+def _ray(sign: str, end: End) -> list[Span]:
+    closed = sign != "!=" and "=" in sign and abs(end) != inf
+    below, above = Span(-inf, end, False, closed), Span(end, inf, closed, False)
+    rays = {"<": [below], ">": [above], "!": [below, above], "=": [Span(end, end, True, True)]}
+    return rays[sign[0]]
+
+
+def _end(text: str) -> End:
+    if infinite := re.fullmatch(r" ?([-+]?) ?∞ ?", text):
+        return -inf if infinite[1] == "-" else inf
+    if multiple := re.fullmatch(r" ?(-?)([\d.]*) ?\*?π(/\d+)? ?", text):
+        return read_number(f"{multiple[1]}{multiple[2] or 1}{multiple[3] or ''}").value * _PI
+    return read_number(text.strip()).value
+
+
+def _show(end: End) -> str:
+    if not isinstance(end, Fraction):
+        return "∞" if end > 0 else "-∞"
+    turns = end / _PI
+    if end and turns.denominator < 1000:
+        top = {1: "", -1: "-"}.get(turns.numerator, str(turns.numerator))
+        return f"{top}π" + (f"/{turns.denominator}" if turns.denominator > 1 else "")
+    return show_exact(end)
+
+
+def _intersect(first: list[Span], second: list[Span]) -> list[Span]:
+    spans = []
+    for a in first:
+        for b in second:
+            low, low_open = max((a.low, not a.low_closed), (b.low, not b.low_closed))
+            high, high_closed = min((a.high, a.high_closed), (b.high, b.high_closed))
+            spans.append(Span(low, high, not low_open, high_closed))
+    return [span for span in spans if not span.empty]
+
+
+def _merge(spans: Iterable[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.low, not span.low_closed)):
+        if span.empty:
+            continue
+        last = merged[-1] if merged else None
+        if last and (span.low, False) < (last.high, last.high_closed or span.low_closed):
+            high, closed = max((last.high, last.high_closed), (span.high, span.high_closed))
+            merged[-1] = last._replace(high=high, high_closed=closed)
+        else:
+            merged.append(span)
+    return tuple(merged)

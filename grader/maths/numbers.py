@@ -1,0 +1,163 @@
+"""Reading numbers, and lists of them, as people type them."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.errors import Unreadable
+
+MAX_LENGTH = 200
+MAX_EXPONENT = 300
+
+_SUPERSCRIPTS = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_SYMBOLS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒﹣", "-"),
+        **dict.fromkeys("⁄∕÷", "/"),
+        **dict.fromkeys("×·⋅∙∗", "*"),
+        **dict.fromkeys("$`\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
+    }
+)
+_LATEX = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r" \1/\2"),
+        (r"\\(?:times|cdot)", "*"),
+        (r"\\approx", "≈"),
+        (r"\\%", "%"),
+        (r"\\(?:left|right|[,;!()])", ""),
+        (r"\{,\}", ","),
+    ]
+]
+# Working or a name before the number: "σ(1.4) ≈", but not "z >=".
+_LEAD = re.compile(r"^.*(?:(?<![<>!])=|[≈≃≅~])|^(?:approx(?:imately|\.)?|about)(?=[ \d])", re.I)
+_DIGITS = r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]*\d\.?"
+_POWER = r"10 ?(?:\^|\*\*) ?[({]?(?P<power>[+-]?\d+)[)}]?"
+_NUMBER = re.compile(
+    rf"(?P<sign>[+-]?) ?(?:(?P<digits>{_DIGITS})(?:e(?P<e>[+-]?\d+))?|(?=10 ?[\^*]))"
+    rf"(?:(?(digits) ?[*x] ?){_POWER})?",
+    re.I | re.ASCII,
+)
+_MIXED = re.compile(r"([+-]?) ?(\d+) (\d{1,2})/([1-9]\d*)", re.ASCII)
+_PLAIN = re.compile(r"-?\d{1,30}(?:\.(\d{1,30}))?", re.ASCII)
+
+
+class Typed(NamedTuple):
+    value: Fraction
+    # The power of ten of the last digit written. A fraction has none.
+    place: int | None
+
+
+def tidy(text: str) -> str:
+    """One spelling for the signs, spaces and LaTeX that people paste."""
+    text = _SUPERSCRIPTS.sub(lambda found: "^" + found[0], text)
+    # The space keeps 1½ from turning into 11/2.
+    text = re.sub("(?=[¼-¾⅐-⅞])", " ", text)
+    text = unicodedata.normalize("NFKC", text).translate(_SYMBOLS)
+    if "\\" in text or "{" in text:
+        for pattern, plain in _LATEX:
+            text = pattern.sub(plain, text)
+    return " ".join(text.split())
+
+
+def read_number(text: str, unit: str = "") -> Typed:
+    if plain := _PLAIN.fullmatch(text):
+        return Typed(Fraction(Decimal(text)), -len(plain[1] or ""))
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"A number can have at most {MAX_LENGTH} characters.")
+    body = _LEAD.sub("", tidy(text)).strip().rstrip(".;, ")
+    if unit:
+        body = body.removesuffix(tidy(unit)).strip()
+    if body.endswith("%"):
+        value, place = _quotient(body[:-1].strip(), unit)
+        return Typed(value / 100, None if place is None else place - 2)
+    return _quotient(body, unit)
+
+
+def _quotient(text: str, unit: str) -> Typed:
+    text = _unbracket(text)
+    if mixed := _MIXED.fullmatch(text):
+        value = int(mixed[2]) + Fraction(int(mixed[3]), int(mixed[4]))
+        return Typed(-value if mixed[1] == "-" else value, None)
+    matches = [_NUMBER.fullmatch(_unbracket(side)) for side in text.split("/")]
+    sides = [match for match in matches if match and (match["digits"] or match["power"])]
+    if len(sides) != len(matches) or len(sides) > 2:
+        raise Unreadable(_why_not(text, unit))
+    top, *bottom = map(_decimal, sides)
+    if not bottom:
+        return top
+    if bottom[0].value == 0:
+        raise Unreadable(f"'{text}' divides by zero.")
+    return Typed(top.value / bottom[0].value, None)
+
+
+def _unbracket(text: str) -> str:
+    inner = re.fullmatch(r"[(\[]([^()\[\]]*)[)\]]", text.strip())
+    return (inner[1] if inner else text).strip()
+
+
+def _decimal(match: re.Match[str]) -> Typed:
+    whole, _, decimals = _with_point(match["digits"] or "1").partition(".")
+    exponent = int(match["e"] or 0) + int(match["power"] or 0)
+    if abs(exponent) > MAX_EXPONENT:
+        raise Unreadable(f"The power of ten must lie between -{MAX_EXPONENT} and {MAX_EXPONENT}.")
+    place = exponent - len(decimals)
+    return Typed(int(match["sign"] + whole + decimals) * Fraction(10) ** place, place)
+
+
+def _with_point(digits: str) -> str:
+    """Settles which of the commas and points is the decimal one."""
+    digits = digits.replace(" ", "")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
+        raise Unreadable(
+            f"'{digits}' is ambiguous. "
+            f"Write {digits.replace(',', '.')} or {digits.replace(',', '')}."
+        )
+    if re.fullmatch(r"\d*[.,]?\d*", digits):
+        return digits.replace(",", ".")
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+        return digits.replace(",", "")
+    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+,\d+", digits):
+        return digits.replace(".", "").replace(",", ".")
+    raise Unreadable(f"'{digits}' has more than one decimal point or comma. Give a single number.")
+
+
+def _why_not(text: str, unit: str) -> str:
+    if re.fullmatch(r"[-+]?[\d.,]+([,; ]+(or |and )?[-+]?[\d.,]+)+", text):
+        return f"'{text}' looks like several numbers. Give just one."
+    if re.fullmatch(r"[-+]?[\d.,]+ ?[^\W\d][\w/^ ]*", text) and unit:
+        return f"Give the number in {unit}; '{text}' has another unit."
+    if re.search(r"[\d)] ?[-+*/^(]|[a-z] ?[(^]", text, re.I):
+        return f"'{text}' is a formula. Work it out and give the number."
+    return f"'{text}' is not a number. Write it like 0.25, -1/3 or 2.5e-4."
+
+
+def read_numbers(text: str, size: int, unit: str = "") -> tuple[Typed, ...]:
+    """Knowing the size settles whether a comma parts the entries or their decimals."""
+    if len(text) > MAX_LENGTH * size:
+        raise Unreadable(f"Each number can have at most {MAX_LENGTH} characters.")
+    body = tidy(text.replace("\n", ";"))
+    body = re.sub(r"\\(?:begin|end)\{.matrix\}|^[^,;\[]*[=≈]|\b(?:np\.)?array|\^T$", "", body)
+    body = re.sub(r"\\\\|&", ";", body)
+    if unit:
+        body = body.removesuffix(tidy(unit))
+    body = re.sub(r"[\[\]]", " ", body).strip(" .,;" if body.endswith("].") else " ,;")
+    if body[:1] + body[-1:] in ("()", "{}", "<>", "⟨⟩"):
+        body = body[1:-1].strip(" ,;")
+    body = re.sub(r" ?([*/^]) ?| (%)|(?<![\d.])([-+]) ", r"\1\2\3", body)
+    for separator in (" ?; ?", " ?, ?", " ?, ", " ", "[,; ]+"):
+        entries = re.split(separator, body)
+        if len(entries) == size:
+            with suppress(Unreadable):
+                return tuple(read_number(entry, unit) for entry in entries)
+    entries = re.split(" ?; ?" if ";" in body else " ?, ?" if "," in body else " ", body)
+    if len(entries) == size:
+        for position, entry in enumerate(entries, 1):
+            try:
+                read_number(entry, unit)
+            except Unreadable as error:
+                raise Unreadable(f"Entry {position}: {error}") from error
+    raise Unreadable(f"Give {size} numbers, separated by commas. This has {len(entries)}.")

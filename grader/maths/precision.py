@@ -1,0 +1,91 @@
+"""How close a number must be to its key, and how a key is written out."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec import Struct
+
+from grader.maths.exact import show_decimal, show_exact
+
+
+@lru_cache(maxsize=256)
+def ten_to(power: int) -> Fraction:
+    return Fraction(10) ** power
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of the leading digit."""
+    return Context(prec=40, rounding="ROUND_DOWN").divide(*value.as_integer_ratio()).adjusted()
+
+
+def fixed(value: Fraction, decimals: int) -> str:
+    """Rounded half away from zero, as people do, and never "-0.00"."""
+    steps = int(abs(value) * ten_to(decimals) + Fraction(1, 2))
+    sign = "-" if value < 0 and steps else ""
+    return f"{Decimal(f'{sign}{steps}e{-decimals}'):f}"
+
+
+def significant(value: Fraction, figures: int) -> str:
+    if not value:
+        return "0"
+    rounded = Fraction(fixed(value, figures - 1 - magnitude(value)))
+    power = magnitude(rounded)
+    if -7 < power < 12:
+        return fixed(rounded, figures - 1 - power)
+    return f"{fixed(rounded / ten_to(power), figures - 1)}e{power}"
+
+
+class Precision(Struct, frozen=True):
+    """At most one of decimals, sigfigs and tolerance. With none, the answer is exact."""
+
+    decimals: int | None = None
+    sigfigs: int | None = None
+    tolerance: Fraction | None = None
+    relative: bool = False
+    strict: bool = False
+
+    @property
+    def exact(self) -> bool:
+        return self.decimals is None and self.sigfigs is None and self.tolerance is None
+
+    def last_place(self, key: Fraction) -> int | None:
+        """The power of ten of the last digit asked for."""
+        if self.decimals is not None:
+            return -self.decimals
+        return magnitude(key) - self.sigfigs + 1 if self.sigfigs and key else None
+
+    def accepts(self, value: Fraction, key: Fraction) -> bool:
+        gap = abs(value - key)
+        if self.tolerance is not None:
+            return gap <= self.tolerance * (abs(key) if self.relative else 1)
+        place = self.last_place(key)
+        if place is None:
+            return gap == 0
+        return 2 * gap <= ten_to(place) if self.strict else gap < ten_to(place)
+
+    def write(self, key: Fraction) -> str:
+        if self.decimals is not None:
+            return fixed(key, self.decimals)
+        if self.sigfigs is not None:
+            return significant(key, self.sigfigs)
+        if self.tolerance:
+            for digits in range(4, 17):
+                text = show_decimal(key, digits)
+                if self.accepts(key + (Fraction(text) - key) * 10, key):
+                    return text
+        return show_exact(key)
+
+    def __str__(self) -> str:
+        verb = "rounded to" if self.strict else "to"
+        if self.decimals == 0:
+            return f"{verb} the nearest whole number"
+        if self.decimals is not None:
+            return f"{verb} {self.decimals} decimal place{'s' * (self.decimals != 1)}"
+        if self.sigfigs is not None:
+            return f"{verb} {self.sigfigs} significant figure{'s' * (self.sigfigs != 1)}"
+        if self.tolerance is None:
+            return "exactly"
+        if self.relative:
+            return f"to within {show_decimal(self.tolerance * 100)}%"
+        return f"to within {show_decimal(self.tolerance)}"
