@@ -1,0 +1,140 @@
+"""The Python text of a submitted file, and that text compiled. Nothing here runs it."""
+
+import __future__
+
+import ast
+import marshal
+import re
+import threading
+import warnings
+from functools import lru_cache
+from importlib.util import decode_source
+from typing import NamedTuple
+
+import msgspec
+
+from grader.errors import GraderError, Unreadable
+from grader.files import decode
+
+MAX_CHARACTERS = 200_000
+_CELL_MARK = "# %% cell "
+_MAGIC = re.compile(r"^([ \t]*)(?:[%!?].*|[\w.]+\?{1,2}|\w+ *= *[%!].*|pip install .*)$")
+_PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%prun")
+# The parser's depth counter and the warning filters are shared between threads.
+_COMPILING = threading.Lock()
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] = ""
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell]
+
+
+class Statement(NamedTuple):
+    """One top-level statement. Each runs by itself, so one that fails spoils no other."""
+
+    node: ast.stmt
+    code: bytes
+
+
+def source_of(name: str, data: bytes) -> str:
+    """The text of a .py file, or of a notebook's code cells. Raises `Unreadable`."""
+    try:
+        if name.lower().endswith(".ipynb"):
+            return _code_cells(decode(data, name, GraderError))
+        # Python's own rule honours a coding line, but knows nothing of UTF-16.
+        return decode(data, name, GraderError) if b"\0" in data else decode_source(data)
+    except GraderError as error:
+        raise Unreadable(str(error)) from None
+    except (SyntaxError, UnicodeError, LookupError):
+        raise Unreadable(f"{name} is not Unicode text. Save the file as UTF-8.") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"{name} is not a Jupyter notebook ({error}). Save it again.") from None
+
+
+def _code_cells(text: str) -> str:
+    cells = msgspec.json.decode(text, type=_Notebook).cells
+    sources = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
+    _check_size(sum(map(len, sources)))
+    return "".join(
+        f"{_CELL_MARK}{number}\n{_without_magics(source)}\n"
+        for number, source in enumerate(sources, 1)
+        if source.strip()
+    )
+
+
+def _without_magics(cell: str) -> str:
+    """Blanks IPython's own commands, keeping every line's number."""
+    if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_PYTHON_MAGICS):
+        return ""
+    lines = lines_of(cell)
+    # Only lines that Python rejects are touched: `% 2` may continue an expression.
+    for _ in range(50):
+        try:
+            with _COMPILING, warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ast.parse("\n".join(lines))
+            break
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+            if not (magic := _MAGIC.match(lines[at])):
+                break
+            lines[at] = f"{magic[1]}pass"
+        except (ValueError, RecursionError, MemoryError):
+            break
+    return "\n".join(lines)
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines as Python counts them, which `str.splitlines` does not."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def position(text: str, line: int) -> str:
+    """A line of `text` as its writer would look for it, in a file or in a notebook."""
+    if text.startswith(_CELL_MARK):
+        for offset, earlier in enumerate(reversed(lines_of(text)[:line])):
+            if earlier.startswith(_CELL_MARK):
+                return f"code cell {earlier.removeprefix(_CELL_MARK)[:6]}, line {offset}"
+    return f"line {line}"
+
+
+def _check_size(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise Unreadable(f"The code is longer than the limit of {MAX_CHARACTERS:,} characters.")
+
+
+@lru_cache(maxsize=32)
+def statements_of(file: str, text: str) -> tuple[Statement, ...]:
+    """Raises `Unreadable`, with the line of a syntax error."""
+    _check_size(len(text))
+    try:
+        with _COMPILING, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return _compile(file, ast.parse(text).body)
+    except SyntaxError as error:
+        line = error.lineno or text.count("\n", 0, max(text.find("\0"), 0)) + 1
+        quoted = "".join(lines_of(text)[line - 1 : line]).strip()[:200]
+        where = f"{type(error).__name__} at {position(text, line)}"
+        raise Unreadable(printable(f"{where}: {error.msg}\n    {quoted}")) from None
+    except ValueError as error:
+        raise Unreadable(f"This is not Python code: {error}.") from None
+    except (RecursionError, MemoryError):
+        raise Unreadable("The code is nested too deeply for Python to read.") from None
+
+
+def _compile(file: str, nodes: list[ast.stmt]) -> tuple[Statement, ...]:
+    statements, flags = [], 0
+    for node in nodes:
+        code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True, optimize=0)
+        flags |= code.co_flags & __future__.annotations.compiler_flag
+        statements.append(Statement(node, marshal.dumps(code)))
+    return tuple(statements)
+
+
+def printable(text: str) -> str:
+    """Student text with its control characters spelt out, so that it stays text anywhere."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
