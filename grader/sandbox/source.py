@@ -7,6 +7,7 @@ import marshal
 import re
 import threading
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 from importlib.util import decode_source
 from typing import NamedTuple
@@ -38,6 +39,7 @@ class Statement(NamedTuple):
 
     node: ast.stmt
     code: bytes
+    defines: set[str]
 
 
 def source_of(name: str, data: bytes) -> str:
@@ -107,7 +109,7 @@ def _check_size(characters: int) -> None:
         raise Unreadable(f"The code is longer than the limit of {MAX_CHARACTERS:,} characters.")
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def statements_of(file: str, text: str) -> tuple[Statement, ...]:
     """Raises `Unreadable`, with the line of a syntax error."""
     _check_size(len(text))
@@ -131,8 +133,28 @@ def _compile(file: str, nodes: list[ast.stmt]) -> tuple[Statement, ...]:
     for node in nodes:
         code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True, optimize=0)
         flags |= code.co_flags & __future__.annotations.compiler_flag
-        statements.append(Statement(node, marshal.dumps(code)))
+        statements.append(Statement(node, marshal.dumps(code), _bound_by(node)))
     return tuple(statements)
+
+
+def definition(statements: Sequence[Statement], name: str) -> ast.stmt | None:
+    """The last top-level statement that may give `name` its meaning."""
+    return next((each.node for each in reversed(statements) if name in each.defines), None)
+
+
+def _bound_by(node: ast.stmt) -> set[str]:
+    """The names that a top-level statement may define."""
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return {node.name}
+    names = set()
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
+            names.add(inner.id)
+        elif isinstance(inner, ast.alias):
+            names.add(inner.asname or inner.name.partition(".")[0])
+        elif isinstance(inner, ast.FunctionDef | ast.ClassDef):
+            names.add(inner.name)
+    return names
 
 
 def printable(text: str) -> str:

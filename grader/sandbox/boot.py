@@ -1,0 +1,11 @@
+"""Starts the far side of the sandbox: `python -S boot.py MODULE IMPORT_PATH...`."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    # An empty stand-in for the package, so that nothing but the sandbox's own modules is loaded.
+    package = sys.modules["grader"] = type(sys)("grader")
+    package.__path__ = [os.path.dirname(os.path.dirname(__file__))]  # noqa: PTH120
+    module, *sys.path[:] = sys.argv[1:]
+    __import__(f"grader.sandbox.{module}", fromlist=["main"]).main()

@@ -1,0 +1,135 @@
+"""Cells: a scratch folder, and the walls that keep a process to it and to the library."""
+
+import ctypes
+import os
+import stat
+import struct
+import sys
+import tempfile
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+import py_landlock as landlock
+from py_landlock import AccessFs
+from py_landlock.abi import get_supported_fs, get_supported_scope
+
+from grader.sandbox.library import around
+from grader.sandbox.syscalls import libc
+
+NOBODY = 65534
+_READ = AccessFs.READ_FILE | AccessFs.READ_DIR
+_ON_FILES = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+_SCRATCH = (
+    (_READ | _ON_FILES | AccessFs.REFER)
+    | (AccessFs.MAKE_REG | AccessFs.MAKE_DIR)
+    | (AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR)
+)
+_CAPABILITIES_V3 = 0x20080522
+_CAP_DAC_OVERRIDE = 0b10
+
+
+class Cell:
+    """Holds one process at a time. It is used again only if that left nothing behind."""
+
+    # Set when the process sees only this folder, so that modules must be copied into it.
+    jail = ""
+
+    def __init__(self, roots: tuple[str, ...], hidden: tuple[str, ...]) -> None:
+        self.hidden = hidden
+        self.folder = self.scratch = tempfile.mkdtemp(prefix="grader-sandbox-", dir=Path.cwd())
+
+    def enter(self) -> None:
+        raise NotImplementedError
+
+    def remove(self) -> None:
+        # Student code chooses the depth, and shutil.rmtree gives up on a deep tree.
+        with suppress(OSError):
+            try:
+                Path(self.folder).rmdir()
+            except OSError:
+                os.waitpid(os.posix_spawnp("rm", ["rm", "-rf", self.folder], {}), 0)
+
+
+class LandlockCell(Cell):
+    def __init__(self, roots: tuple[str, ...], hidden: tuple[str, ...]) -> None:
+        super().__init__(roots, hidden)
+        version = landlock.get_abi_version()
+        self._known = get_supported_fs(version)
+        handled = landlock.RulesetAttr(self._known, 0, get_supported_scope(version))
+        self._rules = landlock.create_ruleset(handled)
+        for root in (*roots, "/etc/ld.so.cache", "/dev/urandom"):
+            for piece in around(Path(root), hidden):
+                self._allow(piece, _READ)
+        self._allow(Path(os.devnull), _ON_FILES)
+        self._allow(Path(self.scratch), _SCRATCH)
+
+    def _allow(self, path: Path, access: AccessFs) -> None:
+        with suppress(FileNotFoundError, PermissionError):
+            descriptor = os.open(path, os.O_PATH)
+            if not stat.S_ISDIR(os.fstat(descriptor).st_mode):
+                access &= _ON_FILES
+            rule = landlock.PathBeneathAttr(access & self._known, descriptor)
+            landlock.add_rule(self._rules, rule)
+            os.close(descriptor)
+
+    def enter(self) -> None:
+        os.chdir(self.scratch)
+        landlock.restrict_self(self._rules, None)
+
+    def remove(self) -> None:
+        os.close(self._rules)
+        super().remove()
+
+
+class JailCell(Cell):
+    """For root without Landlock: an unprivileged user whose whole world is this folder."""
+
+    def __init__(self, roots: tuple[str, ...], hidden: tuple[str, ...]) -> None:
+        super().__init__(roots, hidden)
+        # The private folder above it keeps out other processes of the same user.
+        self.jail = f"{self.folder}/root"
+        self.scratch = f"{self.jail}/.scratch"
+        Path(self.scratch).mkdir(parents=True)
+        Path(self.jail, "dev").mkdir()
+        with suppress(OSError):
+            os.mknod(self.jail + os.devnull, stat.S_IFCHR, os.makedev(1, 3))
+            Path(self.jail + os.devnull).chmod(0o666)
+
+    def enter(self) -> None:
+        os.chown(self.scratch, NOBODY, NOBODY)
+        os.chroot(self.jail)
+        os.chdir("/.scratch")
+        os.setgroups([])
+        os.setresgid(NOBODY, NOBODY, NOBODY)
+        os.setresuid(NOBODY, NOBODY, NOBODY)
+
+
+def best_cell(use_landlock: bool) -> type[Cell]:
+    """Prepares this process for the strongest walls on offer, or raises OSError."""
+    with suppress(landlock.LandlockError):
+        if use_landlock and landlock.get_abi_version():
+            _drop_capabilities()
+            _keep_listings()
+            return LandlockCell
+    if os.geteuid() != 0:
+        raise OSError("this kernel has no Landlock, and the grader is not running as root")
+    return JailCell
+
+
+def _drop_capabilities() -> None:
+    """Root keeps only the power to read a Python that was installed in someone's home."""
+    header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITIES_V3, 0))
+    held = (ctypes.c_uint32 * 6)()
+    libc.capget(header, held)
+    kept = held[0] & _CAP_DAC_OVERRIDE
+    if libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+        raise OSError(ctypes.get_errno(), "cannot drop capabilities")
+
+
+def _keep_listings() -> None:
+    """A folder that holds a hidden one cannot be listed later, so imports rely on this listing."""
+    PathFinder.find_spec("_")
+    for path in sys.path:
+        if finder := sys.path_importer_cache.get(path):
+            vars(finder)["invalidate_caches"] = lambda: None

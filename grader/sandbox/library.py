@@ -1,0 +1,79 @@
+"""What student code may read: Python, its packages and the system's libraries, but no course."""
+
+import os
+import site
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+_SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+
+
+def _folders_of(module: str) -> list[Path]:
+    """Where a module is installed: its package's folder, or its one file."""
+    spec = find_spec(module)
+    found = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
+    return [Path(path) for path in found if path]
+
+
+@cache
+def import_path() -> tuple[str, ...]:
+    """Installed code only. The working folder and editable projects may well be courses."""
+    paths = [str(Path(os.__file__).parent)]
+    paths += [path for path in sys.path if Path(path).name in ("lib-dynload", "DLLs")]
+    paths += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    paths += site.getsitepackages()
+    for module in ("numpy", "py_landlock", "pyseccomp"):
+        paths += [str(path.parent) for path in _folders_of(module)]
+    return tuple(dict.fromkeys(os.path.realpath(path) for path in paths if Path(path).is_dir()))
+
+
+@cache
+def roots() -> tuple[str, ...]:
+    paths = (*import_path(), f"{sys.base_prefix}/lib", *_SYSTEM)
+    return tuple(dict.fromkeys(os.path.realpath(path) for path in paths if Path(path).is_dir()))
+
+
+@cache
+def _packaged_courses() -> tuple[Path, ...]:
+    """This installation of the grader, and any other among the readable folders."""
+    found = [Path(__file__).parents[1]]
+    found += [*_folders_of("grader.exercises"), *_folders_of("grader.reference")]
+    for root in map(Path, roots()):
+        found += [root / "grader", root / "site-packages/grader"]
+        found += root.glob("python*/*-packages/grader")
+    return tuple(path for path in found if path.is_dir())
+
+
+def _among_roots(folders: Iterable[str | Path]) -> set[str]:
+    readable = tuple(root + os.sep for root in roots())
+    real = map(os.path.realpath, folders)
+    return {folder for folder in real if (folder + os.sep).startswith(readable)}
+
+
+@cache
+def _always_hidden() -> set[str]:
+    return _among_roots(_packaged_courses())
+
+
+def hidden_among(private: Iterable[str]) -> tuple[str, ...]:
+    """The folders to cut out of the readable ones. Any other is out of reach already."""
+    return tuple(sorted(_always_hidden() | _among_roots(private)))
+
+
+def around(path: Path, hidden: Iterable[str]) -> Iterator[Path]:
+    """The largest pieces of `path` that hold nothing hidden."""
+    path = Path(os.path.realpath(path))
+    if any(map(path.is_relative_to, hidden)) or not os.path.exists(path):  # noqa: PTH110
+        return
+    inside = [Path(folder) for folder in hidden if Path(folder).is_relative_to(path)]
+    if not inside:
+        yield path
+        return
+    for entry in path.iterdir():
+        # A link to somewhere readable needs no rule, and any other must not get one.
+        if not entry.is_symlink():
+            leads_there = any(folder.is_relative_to(entry) for folder in inside)
+            yield from around(entry, hidden) if leads_there else [entry]
