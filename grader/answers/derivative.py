@@ -1,0 +1,97 @@
+"""A formula that must equal the derivative of the author's function."""
+
+import re
+from collections.abc import Sequence, Set
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from grader.answers.expression import Expression
+from grader.answers.fields import Source, fault, located, place_of
+from grader.answers.formula import FormulaPart, Key
+from grader.errors import Unreadable, suggest
+from grader.maths.formulas.names import plain
+from grader.maths.formulas.rules import listed
+from grader.maths.formulas.scopes import Scope
+from grader.maths.formulas.tree import Node, free_names, substitute
+from grader.results import Verdict
+
+
+class Derivative(FormulaPart, frozen=True, tag="derivative"):
+    of: Source = ""
+    # The variable, or a list of them for a mixed partial derivative. By default, the only one.
+    wrt: Source = ""
+    order: Annotated[int, Meta(ge=1, le=6)] = 1
+
+    key_field = "of"
+
+    def mistaken(self, answer: str) -> Expression:
+        """A mistake is the wrong derivative itself, not a function to differentiate."""
+        return _Mistake(
+            answer=answer, variables=self.variables, define=self.define, wrt=tuple(self._wrt())
+        )
+
+    def _wrt(self) -> list[str]:
+        return [located(name, place_of(self.wrt)) for name in re.findall(r"[^][,'\"\s]+", self.wrt)]
+
+    def _declared(self) -> Sequence[str]:
+        return tuple(self.variables or self._wrt())
+
+    def _check(self, scope: Scope, known: Set[str]) -> None:
+        # An earlier part may bring the variable, which only a variant shows.
+        if self.wrt or scope.space or not scope.params:
+            self._steps(scope)
+
+    def _steps(self, scope: Scope) -> tuple[str, ...]:
+        """The variable of each differentiation in turn."""
+        domains = dict(scope.space)
+        used = [name for name in domains if name in free_names(scope.key)]
+        names = self._wrt() or (used if len(domains) > 1 else list(domains))
+        if not self.wrt and len(names) != 1:
+            found = f"the variables {listed(names, 'and')}" if names else "no variable, only params"
+            raise fault(self.of, f"This function has {found}. Name the variable under 'wrt'.")
+        spellings = {plain(name): name for name in domains}
+        steps = []
+        for name in names:
+            step = name if name in domains else spellings.get(plain(name))
+            if step is None:
+                raise fault(self.wrt, f"'{name}' is not a variable.{suggest(name, domains)}")
+            if domains[step].discrete:
+                raise fault(self.wrt or self.of, f"'{name}' must be continuous to have a slope.")
+            steps.append(str(step))
+        if len(steps) > 1 and self.order not in (1, len(steps)):
+            raise fault(self.wrt, f"'wrt' lists {len(steps)} variables, but 'order' differs.")
+        return tuple(steps * self.order if len(steps) == 1 else steps)
+
+    def _solve(self, scope: Scope) -> tuple[Node, Node]:
+        from grader.maths.formulas.calculus import derivative
+
+        try:
+            return derivative(scope.key, self._steps(scope)), scope.key
+        except Unreadable as error:
+            raise fault(self.of, f"The derivative cannot be worked out. {error}") from None
+
+    def _bind(self, key: Key) -> Node:
+        # Definitions were put in before differentiating, so any name left is a param's.
+        return substitute(key.general, key.params)
+
+    def _explain(self, verdict: Verdict, answer: Node, key: Key) -> Verdict:
+        from grader.maths.formulas.diagnosis import Question, diagnose
+
+        question = Question(key.scope.key, self._steps(key.scope), key.params, key.scope.space)
+        if not (found := diagnose(answer, key.tree, question)):
+            return verdict
+        code, feedback = found
+        return replace(
+            verdict, feedback=f"{feedback} {verdict.feedback}", code=code, recognised=True
+        )
+
+
+class _Mistake(Expression, frozen=True, tag="mistaken derivative"):
+    """Keeps `wrt` a variable even when a param shares its name."""
+
+    wrt: tuple[str, ...] = ()
+
+    def _declared(self) -> Sequence[str]:
+        return tuple(self.variables or self.wrt)

@@ -1,0 +1,237 @@
+"""What the `expression` and `derivative` types share: options, the form, and marking."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from grader.answers.base import Form, Part, Reading, Setting, problem
+from grader.answers.fields import Source, Word, fault
+from grader.errors import CourseError, Problem, Unreadable, suggest
+from grader.maths.formulas import printing, scopes
+from grader.maths.formulas.domains import REAL, Space, read_domain
+from grader.maths.formulas.names import Vocabulary
+from grader.maths.formulas.parser import parse
+from grader.maths.formulas.rules import Rules, listed, rewritings, rule_name
+from grader.maths.formulas.tidying import tidied
+from grader.maths.formulas.tree import ONE, Node, free_names, substitute
+from grader.maths.formulas.values import Formula
+from grader.results import Verdict
+
+_NAME = re.compile(r"[^\W\d_][^\W_]*(?:_[^\W_]+)*")
+
+
+class FormulaForm(Form, frozen=True, tag="formula"):
+    variables: tuple[str, ...] = ()
+    # The author's other names, without their meanings, and those that may be written `s(z)`.
+    defined: tuple[str, ...] = ()
+    dependent: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
+
+    def read(self, text: str) -> Reading:
+        tree, note = parse(text, Vocabulary((*self.variables, *self.defined), self.dependent))
+        if broken := Rules(self.require, self.forbid).broken_by(tree):
+            note = f"{broken[1]} {note}".strip()
+        return Reading(tree, printing.typed(tree), printing.latex(tree), note)
+
+
+class Key(NamedTuple):
+    # The right answer in terms of the variables alone.
+    tree: Node
+    # The same with its params and definitions still as names.
+    general: Node
+    # Answers are compared only where this is defined too.
+    within: Node
+    scope: scopes.Scope
+    params: Mapping[str, Node]
+    rules: Rules
+
+    def bound(self, tree: Node) -> Node:
+        """A tree with this variant's values for its definitions and params."""
+        return substitute(substitute(tree, self.scope.defines), self.params)
+
+
+class FormulaPart(Part, frozen=True):
+    # Real variables, or each variable's domain. By default, the letters that are not params.
+    variables: tuple[Word, ...] | dict[Word, Source] = ()
+    # Names that students may use, each with its formula.
+    define: dict[Word, Source] = {}
+    # Variables, definitions or functions that an answer must use, or must not.
+    require: tuple[Word, ...] = ()
+    forbid: tuple[Word, ...] = ()
+    # The model answer, for when the grader's own would be untidy or break those rules.
+    model: Source = ""
+
+    guesses = ("0", "1")
+
+    def faults(self, known: Set[str]) -> Iterator[Problem | str]:
+        for name in (*self._declared(), *self.define):
+            if not _NAME.fullmatch(name):
+                yield problem(name, f"'{name}' is not a name. Write one like z, w_1 or alpha.")
+                return
+        if not self._source():
+            return
+        try:
+            scope = self._scope(self._mentions() & known)
+            for mistake in self.mistakes:
+                wrong = self.mistaken(mistake.answer)
+                wrong._scope(wrong._mentions() & known)
+            # An earlier part may bring variables of its own, which only a variant shows.
+            if not scope.params or self.variables:
+                self._rules(scope)
+            self._check(scope, known)
+        except CourseError as error:
+            yield from error.problems
+
+    def uses(self) -> Set[str]:
+        return self._mentions()
+
+    def form(self, setting: Setting) -> FormulaForm:
+        scope = self._scope_in(setting)
+        rules = self._rules(scope)
+        variables = tuple(name for name, _ in scope.space)
+        names = [name for name in (*variables, *scope.defines) if name not in rules.forbid]
+        sentences = [f"Write a formula in {listed(names, 'and')}." if names else "Write a formula."]
+        if rules.require:
+            sentences.append(f"It must use {listed(rules.require, 'and')}.")
+        if rules.forbid:
+            sentences.append(f"It must not use {listed(rules.forbid, 'or')}.")
+        return FormulaForm(
+            instruction=" ".join(sentences),
+            variables=variables,
+            defined=tuple(scope.defines),
+            dependent=scopes.dependent(scope.defines, set(variables)),
+            require=rules.require,
+            forbid=rules.forbid,
+        )
+
+    def key(self, setting: Setting) -> Key:
+        scope = self._scope_in(setting)
+        try:
+            params = scopes.param_values(scope, setting.names)
+        except scopes.BadSource as error:
+            raise fault(self._source(), str(error)) from None
+        general, within = self._solve(scope)
+        key = Key(ONE, general, substitute(within, params), scope, params, self._rules(scope))
+        return key._replace(tree=self._bind(key))
+
+    def mistaken(self, answer: str) -> "FormulaPart":
+        changes = {self.key_field: answer, "require": (), "forbid": (), "model": ""}
+        return replace(self, **changes)
+
+    def compare(self, value: Node, key: Key) -> Sequence[Verdict]:
+        from grader.maths.formulas.equivalence import decide
+        from grader.maths.formulas.verdicts import verdict_for
+
+        answer = key.bound(value)
+        space = _with_others(key.scope.space, answer)
+        try:
+            verdict = verdict_for(decide(answer, key.tree, space, key.within))
+        except CourseError as error:
+            raise fault(self._source(), str(error)) from None
+        if verdict.status == "incorrect":
+            return [self._explain(verdict, answer, key)]
+        if broken := key.rules.broken_by(value):
+            code, advice = broken
+            right = "That has the right value. " * (verdict.status == "correct")
+            return [Verdict("incorrect", right + advice, code, recognised=bool(right))]
+        return [verdict]
+
+    def write(self, key: Key) -> str:
+        return printing.typed(self._model(key))
+
+    def carry(self, key: Key, value: Any = None) -> Formula:
+        if value is None:
+            return Formula(key.tree, key.scope.space, lambda: self._model(key))
+        return Formula(key.bound(value), key.scope.space, lambda: value)
+
+    def _source(self) -> str:
+        source: str = getattr(self, self.key_field)
+        return source
+
+    def _declared(self) -> Sequence[str]:
+        return tuple(self.variables)
+
+    def _check(self, scope: scopes.Scope, known: Set[str]) -> None:
+        """Raises `CourseError` for any fault that is particular to the type."""
+
+    def _solve(self, scope: scopes.Scope) -> tuple[Node, Node]:
+        """A key's `general` and `within`."""
+        return scope.written, ONE
+
+    def _bind(self, key: Key) -> Node:
+        return key.bound(key.general)
+
+    def _explain(self, verdict: Verdict, answer: Node, key: Key) -> Verdict:
+        return verdict
+
+    def _sources(self) -> scopes.Sources:
+        return (*self.define.items(), ("", self._source()))
+
+    def _mentions(self) -> frozenset[str]:
+        return scopes.mentions(self._sources(), frozenset(self._declared()))
+
+    def _scope_in(self, setting: Setting) -> scopes.Scope:
+        outer = self._mentions() & setting.names.keys()
+        values = ((name, scopes.as_formula(setting.names[name])) for name in sorted(outer))
+        return self._scope(outer, tuple((name, value) for name, value in values if value))
+
+    def _scope(self, outer: Set[str], formulas: tuple[Any, ...] = ()) -> scopes.Scope:
+        space = dict.fromkeys(map(str, self._declared()), REAL)
+        for name, text in self.variables.items() if isinstance(self.variables, dict) else ():
+            try:
+                space[name] = read_domain(text)
+            except Unreadable as error:
+                raise fault(text, str(error)) from None
+        try:
+            return scopes.read_scope(
+                self._sources(), (*space.items(),), not self.variables, frozenset(outer), formulas
+            )
+        except scopes.BadSource as error:
+            raise fault(self.define.get(error.name, self._source()), str(error)) from None
+
+    def _rules(self, scope: scopes.Scope) -> Rules:
+        names = [*dict(scope.space), *scope.defines]
+        found = {}
+        for word in (*self.require, *self.forbid):
+            if (name := rule_name(word, names)) is None:
+                message = f"'{word}' is not a variable, a defined name or a function."
+                raise fault(word, message + suggest(word, names))
+            found[word] = str(name)
+        rules = Rules(
+            *(tuple(map(found.__getitem__, rule)) for rule in (self.require, self.forbid))
+        )
+        for word in self.forbid:
+            if found[word] in rules.require:
+                raise fault(word, f"'{word}' is both required and forbidden.")
+        return rules
+
+    def _model(self, key: Key) -> Node:
+        params = {name: key.params[name] for name in key.params.keys() - key.scope.defines}
+        if self.model:
+            names = (*dict(key.scope.space), *key.scope.defines)
+            try:
+                vocabulary = Vocabulary(names, outer=frozenset(params))
+                forms = iter([parse(self.model, vocabulary).tree])
+            except Unreadable as error:
+                raise fault(self.model, str(error)) from None
+        elif not key.rules.broken_by(tree := tidied(substitute(key.general, params))):
+            return tree
+        else:
+            forms = rewritings(key.general, key.scope.defines, key.rules)
+        for form in forms:
+            tree = tidied(substitute(form, params))
+            if not key.rules.broken_by(tree) and self.compare(tree, key)[0].status == "correct":
+                return tree
+        if self.model:
+            raise fault(self.model, "This model answer would not be marked correct.")
+        advice = "Write one under 'model'."
+        raise fault(self._source(), f"No answer was found that keeps require and forbid. {advice}")
+
+
+def _with_others(space: Space, answer: Node) -> Space:
+    """A listed mistake may lack a variable that the key, and so the answer, has."""
+    others = sorted(free_names(answer) - dict(space).keys())
+    return (*space, *((name, REAL) for name in others))

@@ -1,0 +1,45 @@
+"""Typed maths: reading it, and deciding whether two formulas are equal.
+
+Reading needs neither mpmath nor sympy, so the modules that do are imported where they are used.
+"""
+
+from grader.errors import CourseError, Unreadable
+from grader.maths.formulas.domains import Variables, read_space
+from grader.maths.formulas.names import Vocabulary
+from grader.maths.formulas.parser import parse
+from grader.maths.formulas.tree import free_names
+from grader.results import Verdict
+
+__all__ = ["check_expression"]
+
+
+def check_expression(answer: str, expected: str, variables: Variables | None = None) -> Verdict:
+    """Whether a typed answer equals `expected` wherever that is defined.
+
+    `variables` lists real variables, or maps each to `real`, `positive`, `integer` or an interval.
+    By default they are the letters in `expected`. An answer that cannot be read is `invalid`.
+    Raises `CourseError` when `expected` or `variables` cannot be used.
+    """
+    from grader.maths.formulas.equivalence import decide
+    from grader.maths.formulas.verdicts import verdict_for
+
+    try:
+        if variables is None:
+            variables = sorted(free_names(parse(expected, Vocabulary(open=True)).tree))
+        space = read_space(
+            variables.replace(",", " ").split() if isinstance(variables, str) else variables
+        )
+    except Unreadable as error:
+        raise CourseError(f"The variables cannot be worked out. {error}") from None
+    vocabulary = Vocabulary(tuple(name for name, _ in space))
+    try:
+        key = parse(expected, vocabulary).tree
+    except Unreadable as error:
+        raise CourseError(f"The expected formula cannot be read. {error}") from None
+    if not answer.strip():
+        return Verdict("blank")
+    try:
+        tree = parse(answer, vocabulary).tree
+    except Unreadable as error:
+        return Verdict("invalid", str(error), code="unreadable")
+    return verdict_for(decide(tree, key, space))

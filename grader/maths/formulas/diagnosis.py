@@ -1,0 +1,182 @@
+"""Names the slip behind a wrong derivative, with no help from the author."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from grader.errors import Unreadable
+from grader.maths.exact import show_exact
+from grader.maths.formulas.budget import Budget, Exhausted
+from grader.maths.formulas.calculus import UNCHAINED, derivative
+from grader.maths.formulas.core import lowered
+from grader.maths.formulas.domains import Point, Space
+from grader.maths.formulas.enclosures import sign_of
+from grader.maths.formulas.equivalence import WORK, Comparison
+from grader.maths.formulas.functions import FUNCTIONS
+from grader.maths.formulas.kinks import cuts, guards
+from grader.maths.formulas.points import in_every_region, spread
+from grader.maths.formulas.tree import (
+    Node,
+    call,
+    free_names,
+    minus,
+    named,
+    nodes,
+    number,
+    rebuild,
+    substitute,
+)
+
+_FEEDBACK = {
+    "not-differentiated": "That is the function itself. Now differentiate it.",
+    "wrong-order": "That is a derivative of the function, but not of the order asked for.",
+    "wrong-variable": "That is the derivative with respect to another variable.",
+    "chain-rule": "A chain-rule factor is missing: multiply by the inner function's derivative.",
+    "sign": "The sign is flipped. Look for a minus that was lost or gained.",
+    "product-rule": "The derivative of a product is not the product of the derivatives.",
+    "antiderivative": "That is an antiderivative: you integrated instead of differentiating.",
+    "constant-factor": "The shape is right, but a constant factor is missing or wrong.",
+}
+_MAX_INNER = 6
+_MAX_SIZE = 60
+
+
+class Question(NamedTuple):
+    """The function still has its params as names, so one derivative serves every student."""
+
+    function: Node
+    steps: tuple[str, ...]
+    params: Mapping[str, Node]
+    space: Space
+
+
+def diagnose(answer: Node, key: Node, question: Question) -> tuple[str, str] | None:
+    """A code and its feedback."""
+    with suppress(Exhausted, Unreadable):
+        return _Diagnosis(answer, key, question).run()
+    return None
+
+
+@lru_cache(maxsize=256)
+def _slips(
+    function: Node, steps: tuple[str, ...], names: tuple[str, ...]
+) -> list[tuple[str, Node]]:
+    """What each known slip would give."""
+    slips = [("not-differentiated", function)]
+    if len(nodes(function)) > _MAX_SIZE:
+        return slips
+    slips += [("wrong-order", derivative(function, steps[:n])) for n in range(1, len(steps))]
+    others = [name for name in names if name in free_names(function) and name not in steps]
+    slips += [("wrong-variable", derivative(function, (name,) * len(steps))) for name in others[:4]]
+    inner = _inner_functions(function, steps[0])[:_MAX_INNER]
+    for chosen in [[one] for one in inner] + [inner] * (len(inner) > 1):
+        slips.append(("chain-rule", derivative(_unchained(function, chosen), steps)))
+    if function.op == "mul" and len(steps) == 1:
+        factors = [_factor_slope(factor, steps) for factor in function.args]
+        slips.append(("product-rule", Node("mul", tuple(factors))))
+    return slips
+
+
+def _inner_functions(function: Node, name: str) -> list[Node]:
+    outer = (node for node in nodes(function) if node.op in FUNCTIONS or node.op in ("pow", "inv"))
+    inner = dict.fromkeys(arg for node in outer for arg in node.args)
+    return [node for node in inner if name in free_names(node) and node.op != "name"]
+
+
+def _unchained(node: Node, inner: list[Node]) -> Node:
+    if not node.args:
+        return node
+    changed = Node(node.op, tuple(_unchained(arg, inner) for arg in node.args))
+    return call(UNCHAINED, changed) if node in inner else changed
+
+
+def _factor_slope(factor: Node, steps: tuple[str, ...]) -> Node:
+    if steps[0] not in free_names(factor):
+        return factor
+    if factor.op == "inv":
+        return call("inv", derivative(factor.args[0], steps))
+    return derivative(factor, steps)
+
+
+class _Diagnosis:
+    def __init__(self, answer: Node, key: Node, question: Question) -> None:
+        self.answer, self.key, self.question = answer, key, question
+        self.space = question.space
+        self.function = substitute(question.function, question.params)
+        self.budget = Budget(WORK // 3)
+
+    def run(self) -> tuple[str, str] | None:
+        for code, answer, suspect in self.suspects():
+            if self.alike(answer, suspect):
+                return code, _FEEDBACK[code]
+        if side := self.right_side():
+            return "one-side", f"That is right for {side}, but not on the other side of the kink."
+        if self.is_multiple():
+            return "constant-factor", _FEEDBACK["constant-factor"]
+        if self.is_antiderivative():
+            return "antiderivative", _FEEDBACK["antiderivative"]
+        return None
+
+    def suspects(self) -> Iterator[tuple[str, Node, Node]]:
+        function, steps, params, space = self.question
+        for code, slip in _slips(function, steps, tuple(name for name, _ in space)):
+            yield code, self.answer, substitute(slip, params)
+            if code == "not-differentiated":
+                yield "sign", self.answer, call("neg", self.key)
+
+    def comparison(self, a: Node, b: Node) -> Comparison:
+        return Comparison(a, b, self.space, self.budget, self.function)
+
+    def alike(self, a: Node, b: Node) -> bool:
+        """Lighter than a decision, since no mark hangs on it."""
+        comparison = self.comparison(a, b)
+        if comparison.refute(spread(comparison.space)[:4]):
+            return False
+        regions = in_every_region(comparison.trees, comparison.space, self.budget)
+        return not comparison.refute(islice(regions, 8)) and comparison.seen("same")
+
+    def is_multiple(self) -> bool:
+        if not free_names(self.key):
+            return False
+        comparison = self.comparison(self.answer, self.key)
+        for _, point, answer, key in map(comparison.sample, spread(comparison.space)[:4]):
+            if answer and key and sign_of(answer) and sign_of(key):
+                at = {name: number(value) for name, value in point.items()}
+                scaled = call("mul", self.answer, substitute(self.key, at))
+                return self.alike(scaled, call("mul", self.key, substitute(self.answer, at)))
+        return False
+
+    def is_antiderivative(self) -> bool:
+        """By a difference quotient whose error is far below what counts as a difference."""
+        name, step = self.question.steps[0], number(Fraction(1, 2**72))
+        above = substitute(self.answer, {name: call("add", named(name), step)})
+        below = substitute(self.answer, {name: minus(named(name), step)})
+        slope = call("mul", minus(above, below), number(2**71))
+        return self.alike(slope, self.function)
+
+    def right_side(self) -> str:
+        """The side of one of the key's kinks on which the answer is right throughout."""
+        name = self.question.steps[0]
+        kinked = rebuild(lowered(self.key), _without_edges)
+        edges = [guard for guard in guards(kinked) if free_names(guard) == {name}]
+        kinks = sorted({cut for edge in edges for cut in cuts(edge, name, {}, self.budget)})
+        if not kinks:
+            return ""
+        comparison = self.comparison(self.answer, self.key)
+        points: list[Point] = [*in_every_region(comparison.trees, comparison.space, self.budget)]
+        samples = [*map(comparison.sample, [*spread(comparison.space)[:4], *points])]
+        for kink in kinks:
+            for sign, side in ((">", 1), ("<", -1)):
+                results = {s.result for s in samples if (s.point[name] - kink) * side > 0}
+                if "same" in results and "different" not in results:
+                    short = kink.denominator < 10**6
+                    return f"{name} {sign} {show_exact(kink) if short else f'{float(kink):.4g}'}"
+        return ""
+
+
+def _without_edges(node: Node) -> Node:
+    """The edge of a logarithm's or a root's domain is no kink."""
+    return Node("add", node.args) if node.op in ("ln", "pow") else node

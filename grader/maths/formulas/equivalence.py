@@ -1,0 +1,203 @@
+"""Decides whether an answer equals a key wherever the key is defined."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from grader.maths.formulas.budget import Budget, Exhausted
+from grader.maths.formulas.core import lowered
+from grader.maths.formulas.domains import Point, Space
+from grader.maths.formulas.enclosures import (
+    Evaluation,
+    Interval,
+    Undefined,
+    Unsure,
+    cost,
+    difference,
+    enclose,
+    magnitude,
+    sign_of,
+    width,
+)
+from grader.maths.formulas.kinks import JUMPS, guards
+from grader.maths.formulas.points import in_every_region, nudged, special_powers, spread
+from grader.maths.formulas.rational import is_rational, proves_equal
+from grader.maths.formulas.tree import ONE, Node, free_names, nodes
+
+WORK = 100_000
+_PRECISIONS = (192, 512, 2048)
+# Values agree when they share this many bits, which is 30 digits.
+_AGREEMENT = 100
+
+
+class Sample(NamedTuple):
+    """Both formulas at one point. `near` is agreement that a far smaller term could hide in."""
+
+    result: Literal["same", "near", "different", "outside", "unsure"]
+    point: Point
+    # None where undefined.
+    answer: Interval | None = None
+    key: Interval | None = None
+
+
+class Decision(NamedTuple):
+    outcome: Literal["proved", "sampled", "refuted", "undecided", "undefined-key"]
+    witness: Sample | None = None
+
+    @property
+    def equal(self) -> bool:
+        return self.outcome in ("proved", "sampled")
+
+
+class Comparison:
+    """One answer against one key, wherever both the key and `within` are defined."""
+
+    def __init__(
+        self, answer: Node, key: Node, space: Space, budget: Budget, within: Node = ONE
+    ) -> None:
+        self.answer, self.key = lowered(answer), lowered(key)
+        self.within = lowered(within) if _is_partial(lowered(within)) else ONE
+        self.trees = (self.key, self.answer, self.within)
+        used = frozenset().union(*map(free_names, self.trees))
+        self.space = tuple(variable for variable in space if variable[0] in used)
+        self.budget = budget
+        self.samples: list[Sample] = []
+
+    def decide(self) -> Decision:
+        try:
+            return self._decide()
+        except Exhausted:
+            return Decision("undecided")
+
+    def _decide(self) -> Decision:
+        points = spread(self.space)
+        if witness := self.refute(points[:1]):
+            return Decision("refuted", witness)
+        proved = self.answer == self.key or proves_equal(self.answer, self.key)
+        # A proof allows for holes, which only a continuous variable may have.
+        continuous = not any(domain.discrete for _, domain in self.space)
+        if proved and continuous and self.seen("same", "near"):
+            return Decision("proved")
+        witness = (
+            self.refute(points[1:])
+            or self.refute(in_every_region(self.trees, self.space, self.budget))
+            or self._refute_powers()
+        )
+        if witness:
+            return Decision("refuted", witness)
+        if not self.seen("same", "near", "unsure"):
+            return Decision("undefined-key")
+        if proved:
+            return Decision("proved")
+        return Decision("sampled" if self._covered() else "undecided")
+
+    def seen(self, *results: str) -> bool:
+        return any(sample.result in results for sample in self.samples)
+
+    def _covered(self) -> bool:
+        """Whether there was clear agreement, and no region where nothing could be told."""
+        if not self.seen("same"):
+            return False
+        if not self.seen("unsure"):
+            return True
+        regions: dict[str, set[tuple[int | None, ...]]] = {"unsure": set(), "agreed": set()}
+        edges = [guard for tree in self.trees for guard in guards(tree)]
+        for sample in self.samples:
+            if sample.result != "outside":
+                values = [self._value(edge, sample.point, _PRECISIONS[0])[0] for edge in edges]
+                signs = tuple(sign_of(v) if isinstance(v, tuple) else None for v in values)
+                regions["unsure" if sample.result == "unsure" else "agreed"].add(signs)
+        return all(
+            any(
+                all(sign in (None, 0, other) for sign, other in zip(signs, agreed, strict=True))
+                for agreed in regions["agreed"]
+            )
+            for signs in regions["unsure"]
+        )
+
+    def refute(self, points: Iterable[Point]) -> Sample | None:
+        for point in points:
+            sample = self.sample(point)
+            self.samples.append(sample)
+            if sample.result == "different":
+                return sample
+        return None
+
+    def _refute_powers(self) -> Sample | None:
+        steps = nodes(self.key) + nodes(self.answer)
+        varying = any(node.op == "pow" and all(map(free_names, node.args)) for node in steps)
+        if varying and not any(node.op in JUMPS for node in steps):
+            for sample in map(self._measure, special_powers(self.space)):
+                if sample.result == "different" and sample.answer:
+                    return sample
+        return None
+
+    def sample(self, point: Point) -> Sample:
+        """A difference counts only if it lasts beside the point, so kinks and holes do not."""
+        sample = self._measure(point)
+        if sample.result != "different" or (beside := nudged(point, self.space)) == point:
+            return sample
+        second = self._measure(beside)
+        return sample if second.result == "different" else second
+
+    def _measure(self, point: Point) -> Sample:
+        best = Sample("unsure", point)
+        for bits in _PRECISIONS:
+            key, key_gap = self._value(self.key, point, bits)
+            if key != "undefined" and self.within is not ONE:
+                inside, _ = self._value(self.within, point, bits)
+                key = inside if isinstance(inside, str) else key
+            if key == "undefined":
+                return Sample("outside", point)
+            if key == "unsure":
+                continue
+            answer, gap = self._value(self.answer, point, bits)
+            if answer == "undefined":
+                return Sample("different", point, None, key)
+            if answer == "unsure":
+                continue
+            gap = max(gap, key_gap)
+            error = difference(answer, key, bits)
+            if sign_of(error):
+                # The margin covers any last-bit slip in a library function.
+                if width(error) < magnitude(error) - 24 or bits == _PRECISIONS[-1]:
+                    return Sample("different", point, answer, key)
+                continue
+            zeros = not sign_of(key) and not sign_of(answer)
+            if magnitude(error) <= (-bits / 2 if zeros else magnitude(key) - _AGREEMENT) < 2**80:
+                if gap <= bits - _AGREEMENT + 36:
+                    return Sample("same", point, answer, key)
+                best = Sample("near", point, answer, key)
+            if gap > _PRECISIONS[-1]:
+                break
+        return best
+
+    def _value(self, tree: Node, point: Point, bits: int) -> "_Value":
+        # Cached work is paid for too, so a verdict cannot depend on what was marked before.
+        self.budget.spend(cost(tree, bits))
+        at = tuple((name, value.as_integer_ratio()) for name, value in point.items())
+        return _evaluate(tree, at, bits)
+
+
+_Value = tuple[Interval | Literal["undefined", "unsure"], float]
+
+
+@lru_cache(maxsize=4096)
+def _evaluate(tree: Node, point: tuple[tuple[str, tuple[int, int]], ...], bits: int) -> _Value:
+    values = {name: enclose(ratio, bits) for name, ratio in point}
+    evaluation = Evaluation(values, bits, snap=bits > _PRECISIONS[0])
+    try:
+        return evaluation(tree), evaluation.gap
+    except Undefined:
+        return "undefined", 0
+    except Unsure:
+        return "unsure", evaluation.gap
+
+
+def _is_partial(tree: Node) -> bool:
+    """Whether the tree may be undefined on a whole region."""
+    return any(n.op in ("ln", "pow", "cases") and not is_rational(n) for n in nodes(tree))
+
+
+def decide(answer: Node, key: Node, space: Space, within: Node = ONE) -> Decision:
+    return Comparison(answer, key, space, Budget(WORK), within).decide()

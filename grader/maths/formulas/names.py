@@ -1,0 +1,134 @@
+"""What the words in a formula mean, and how a run of letters such as `2az` comes apart."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega"
+)
+_SMALL = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK.split(), strict=True))
+GREEK = _SMALL | {
+    letter.upper(): name.title() for letter, name in _SMALL.items() if letter in "γδθλξπσφψω"
+}
+_SPELT = str.maketrans({**GREEK, "_": ""})
+_CONSTANTS = {"e": "e", "E": "e", "pi": "pi", "Pi": "pi", "PI": "pi"}
+_KEYWORDS = {
+    **dict.fromkeys(["if", "for", "when"], "if"),
+    **dict.fromkeys(["else", "otherwise", "elsewhere"], "else"),
+    **dict.fromkeys(["undefined", "nan"], "undefined"),
+    **{word: word for word in ("then", "and", "or", "not", "true")},
+}
+_LETTER = re.compile(rf"(?:{'|'.join(GREEK.values())}|[^\W\d_])(?:_[^\W_]+|\d+)?")
+_LONGEST = 40
+
+
+class Vocabulary(NamedTuple):
+    """The names that a formula may use, besides the standard functions and constants."""
+
+    names: tuple[str, ...] = ()
+    # Those of `names` that depend on the variables, so that `s(z)` means `s`.
+    dependent: tuple[str, ...] = ()
+    # The author's values from outside the formula. A standard function or constant outranks them.
+    outer: frozenset[str] = frozenset()
+    # The author's functions from outside the formula.
+    functions: frozenset[str] = frozenset()
+    # Any other letter is a variable too.
+    open: bool = False
+
+
+class Word(NamedTuple):
+    """A token's kind and text, and where in a run of letters it starts."""
+
+    kind: str
+    text: str
+    offset: int = 0
+
+
+def plain(name: str) -> str:
+    """One spelling for `θ_1` and `theta1`."""
+    return name.translate(_SPELT)
+
+
+def is_function(word: str) -> bool:
+    return plain(word).lower() in SPELLINGS
+
+
+@lru_cache(maxsize=4096)
+def split(word: str, vocabulary: Vocabulary, called: bool) -> tuple[Word, ...]:
+    """The words in a run of letters, or none if it is unknown. `called` if a bracket follows."""
+    if len(word) > _LONGEST:
+        return ()
+    if whole := _meaning(word, vocabulary, called):
+        return (whole,)
+    if keyword := _KEYWORDS.get(word.lower()):
+        return (Word(keyword, word),)
+    # The reading of each tail that has the fewest new letters, then the fewest words.
+    best: dict[int, tuple[int, int, tuple[Word, ...]]] = {len(word): (0, 0, ())}
+    for start in reversed(range(len(word))):
+        for end, (new, count, rest) in list(best.items()):
+            piece = word[start:end]
+            found = _meaning(piece, vocabulary, called and not rest)
+            if not found and vocabulary.open and _LETTER.fullmatch(piece):
+                found, new = Word("name", piece), new + 1
+            if found and (start not in best or (new, count + 1) < best[start][:2]):
+                best[start] = (new, count + 1, (found._replace(offset=start), *rest))
+    new, _, words = best.get(0, (0, 0, ()))
+    # `sinz(1 + z)` is a product, but `sine(z)` is a misspelling.
+    misspelt = called and len(words) > 1 and words[-2].kind == "function" and words[-1].kind == "e"
+    return () if new > 2 or misspelt or (new and len(words) > 3) else words
+
+
+def _meaning(word: str, vocabulary: Vocabulary, called: bool) -> Word | None:
+    if word in vocabulary.names:
+        return Word("name", word)
+    if word.startswith("_") or word.endswith("_"):
+        return None
+    spelt = plain(word)
+    for name in vocabulary.names:
+        if plain(name) == spelt:
+            return Word("name", name)
+    if word.endswith("]"):
+        return Word("name", word) if word.partition("[")[0] in vocabulary.outer else None
+    if spelt in _CONSTANTS:
+        return Word(_CONSTANTS[spelt], word)
+    function = SPELLINGS.get(spelt.lower()) if "_" not in word else None
+    if not (function and called):
+        for name in (word, spelt):
+            if name in vocabulary.outer:
+                return Word("function" if called and name in vocabulary.functions else "name", name)
+    if function == "sigmoid" and spelt == "sigma" and vocabulary.open and not called:
+        return None
+    return Word("function", spelt.lower()) if function else None
+
+
+def why_unknown(word: str, vocabulary: Vocabulary, called: bool) -> str:
+    """What is most likely wrong with a word that `split` does not know."""
+    from difflib import get_close_matches
+
+    names = vocabulary.names
+    shown = word if len(word) <= _LONGEST else word[:_LONGEST] + "…"
+    if re.fullmatch("diff|derivative|deriv|grad|gradient|d|D|partial", word) or (
+        word[0] == "d" and word[1:] in names
+    ):
+        return f"'{shown}' asks for a derivative. Work it out, and write the result"
+    if word.lower() in ("inf", "infty", "infinity", "oo"):
+        return "Infinity is not a number that a formula can use"
+    for name in names:
+        if plain(name).lower() == plain(word).lower():
+            return f"'{shown}' is not a variable here. Capitals matter: did you mean '{name}'?"
+    if (power := re.fullmatch(r"(\D+)(\d+)", shown)) and split(power[1], vocabulary, False):
+        return f"'{shown}' is not a name here. For a power, write {power[1]}^{power[2]}"
+    known = [*names, *sorted(vocabulary.outer), *FUNCTIONS, "log"]
+    if len(word) > 2 and (near := get_close_matches(shown.lower(), known, n=1, cutoff=0.7)):
+        kind = "function" if called else "name"
+        return f"'{shown}' is not a known {kind}. Did you mean '{near[0]}'?"
+    if called and not _LETTER.fullmatch(word):
+        return f"'{shown}' is not a known function"
+    if vocabulary.open:
+        return f"'{shown}' is not a known name. If it is a variable, list it under 'variables'"
+    allowed = f"Use {', '.join(names)}" if names else "This formula has no variables"
+    return f"'{shown}' is not a {'function or ' * called}variable here. {allowed}"

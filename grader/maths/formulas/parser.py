@@ -1,0 +1,320 @@
+"""The grammar of typed maths, with one method for each rule.
+
+formula    = piece {("," | ";") piece}            several pieces only when they have conditions
+piece      = choice | condition [","] ("if" condition | "otherwise") | condition "," condition
+choice     = condition ["if" condition "else" choice | "?" choice ":" choice]
+condition  = comparison {("and" | "or") comparison}
+comparison = ["not"] sum {("<" | "<=" | ...) sum}
+sum        = product {("+" | "-") product}
+product    = signed {("*" | "/") signed | power}
+signed     = {"+" | "-"} power
+power      = atom {"!"} ["^" signed]
+atom       = number | name | bracketed formula | "|" sum "|" | fraction | root | application
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from grader.errors import Unreadable
+from grader.maths.formulas.calls import application, as_condition, logarithm
+from grader.maths.formulas.cursor import Cursor
+from grader.maths.formulas.functions import FUNCTIONS
+from grader.maths.formulas.names import Vocabulary
+from grader.maths.formulas.tokens import CLOSERS, Token, tokenize, unreadable
+from grader.maths.formulas.tree import (
+    COMPARISONS,
+    CONDITIONS,
+    ONE,
+    TRUE,
+    E,
+    Node,
+    call,
+    joined,
+    named,
+    nodes,
+    number,
+)
+
+MAX_HEIGHT = 60
+MAX_SIZE = 2000
+_LEAVES = frozenset({"e", "pi", "true", "undefined"})
+_FUNCTIONS = frozenset({"function", "base"})
+_STARTS = frozenset({"number", "name", "e", "pi", "frac", "√", "∛", "|", *CLOSERS, *_FUNCTIONS})
+
+
+class Parsed(NamedTuple):
+    tree: Node
+    # Advice on brackets, where the writer may have meant something else.
+    note: str
+
+
+@lru_cache(maxsize=2048)
+def parse(text: str, vocabulary: Vocabulary) -> Parsed:
+    """Raises `Unreadable`, naming the cause and the column."""
+    parser = _Parser(tokenize(text, vocabulary), vocabulary)
+    tree = parser.formula()
+    if parser.kind != "end":
+        raise parser.unexpected()
+    check_size(tree)
+    return Parsed(tree, " ".join(dict.fromkeys(parser.notes)))
+
+
+def check_size(tree: Node) -> None:
+    """Keeps later walks of the tree short, and well inside Python's recursion limit."""
+    heights: dict[Node, int] = {}
+    sizes: dict[Node, int] = {}
+    for node in nodes(tree):
+        height, size = 0, 1
+        for arg in node.args:
+            height, size = max(height, heights[arg]), size + sizes[arg]
+        # A function may stand for several operations.
+        heights[node], sizes[node] = height + (3 if node.op in FUNCTIONS else 1), size
+    if heights[tree] > MAX_HEIGHT or sizes[tree] > MAX_SIZE:
+        raise Unreadable("This formula is too long or too deeply nested. Write it more simply.")
+
+
+class _Parser(Cursor):
+    def __init__(self, tokens: list[Token], vocabulary: Vocabulary) -> None:
+        super().__init__(tokens)
+        self.vocabulary = vocabulary
+        self.notes: list[str] = []
+        # Between bars, where the next bar after a value closes rather than opens.
+        self.barred = False
+
+    def formula(self) -> Node:
+        pieces: list[Node] = []
+        while True:
+            if self.accept("else"):
+                self.accept(",", ":")
+                value, condition = self.choice(), TRUE
+            else:
+                value, found = self.piece()
+                if found is None and not pieces:
+                    return value
+                condition = found or TRUE
+            pieces += value, condition
+            separated = self.accept(",", ";", "and")
+            self.accept("and", ";")
+            if condition == TRUE or self.kind in ("end", *CLOSERS.values()):
+                return Node("cases", tuple(pieces))
+            if not separated and self.kind != "else":
+                raise self.unexpected()
+
+    def piece(self) -> tuple[Node, Node | None]:
+        if self.kind == "if" and not self.finds_call():
+            self.take()
+            condition = self.test()
+            self.accept("then", ":", ",")
+            return self.sum(), condition
+        value = self.ternary()
+        if value.op in CONDITIONS and self.accept(":"):
+            return self.sum(), value
+        comma = self.accept(",", ":")
+        self.accept(",")
+        if self.accept("else"):
+            return value, TRUE
+        if self.accept("if"):
+            return value, self.test()
+        if not comma:
+            return value, None
+        if (condition := self.condition()).op not in CONDITIONS:
+            advice = "Give one formula, and write decimals with a point"
+            raise unreadable(f"'{comma.text}' is out of place. {advice}", comma.column)
+        return value, condition
+
+    def choice(self) -> Node:
+        """A formula among a function's arguments, where a comma ends it."""
+        pieces = [self.ternary()]
+        while self.accept("if"):
+            pieces.append(self.test())
+            self.expect("else")
+            pieces.append(self.ternary())
+        return pieces[0] if len(pieces) == 1 else call("cases", *pieces, TRUE)
+
+    def ternary(self) -> Node:
+        value = self.condition()
+        if value.op not in CONDITIONS or not self.accept("?"):
+            return value
+        with self:
+            chosen = self.choice()
+            self.expect(":")
+            return call("cases", chosen, value, self.choice(), TRUE)
+
+    def test(self) -> Node:
+        start = self.token
+        return as_condition(self.condition(), start)
+
+    def condition(self) -> Node:
+        options = [[self.comparison()]]
+        while self.kind in ("and", "or") and options[-1][-1].op in CONDITIONS:
+            # In "1 if z > 0 and 0 otherwise" the word parts two pieces.
+            if not self.finds_comparison():
+                break
+            if (word := self.take()).kind == "or":
+                options.append([])
+            options[-1].append(as_condition(self.comparison(), word))
+        return joined("or", [joined("and", option) for option in options])
+
+    def comparison(self) -> Node:
+        if word := self.accept("not"):
+            with self:
+                return call("not", as_condition(self.comparison(), word))
+        left = self.sum()
+        links = []
+        while self.kind in COMPARISONS:
+            sign, right = self.take().kind, self.sum()
+            links.append(call(sign, left, right))
+            left = right
+        return joined("and", links) if links else left
+
+    def sum(self) -> Node:
+        terms = [self.product()]
+        while self.kind in ("+", "-"):
+            terms.append(self.product() if self.take().kind == "+" else call("neg", self.product()))
+        return joined("add", terms)
+
+    def product(self) -> Node:
+        factors = [self.signed()]
+        while True:
+            if self.kind in ("*", "/"):
+                divided = self.take().kind == "/"
+                factors.append(call("inv", self.signed()) if divided else self.signed())
+            elif self.starts_factor():
+                if factors[-1].op == "inv":
+                    self.advise("is not part of the denominator", "1/(2z) or (1/2)z")
+                factors.append(self.next_factor())
+            else:
+                return joined("mul", factors)
+
+    def starts_factor(self) -> bool:
+        return self.kind in _STARTS and not (self.kind == "|" and self.barred)
+
+    def next_factor(self) -> Node:
+        if self.kind == "number" and self.previous.kind == "number":
+            message = "Two numbers stand side by side. Put an operator between them"
+            raise unreadable(message, self.token.column)
+        return self.power()
+
+    def advise(self, reading: str, example: str) -> None:
+        self.notes.append(
+            f"What starts at column {self.token.column} {reading}. "
+            f"Brackets would make that clear, as in {example}."
+        )
+
+    def signed(self) -> Node:
+        negative = False
+        while self.kind in ("+", "-"):
+            negative ^= self.take().kind == "-"
+        return call("neg", self.power()) if negative else self.power()
+
+    def power(self) -> Node:
+        with self:
+            base = self.atom()
+            if self.accept("!"):
+                base = call("factorial", base)
+            if not self.accept("^"):
+                return base
+            exponent = self.signed()
+        bare = self.previous.kind not in CLOSERS.values()
+        doubtful = base == E or base.op == "number" or exponent.op == "neg"
+        if bare and doubtful and self.starts_factor() and not self.token.spaced:
+            self.advise("is not part of the exponent", "e^(-2z) or (e^-2)z")
+        return call("pow", base, exponent)
+
+    def atom(self) -> Node:
+        kind = self.kind
+        if kind == "if" and self.finds_call():
+            return self.function(self.take()._replace(text="where"))
+        if kind not in _STARTS and kind not in _LEAVES:
+            raise self.missing_value()
+        token = self.take()
+        if kind == "number":
+            return _number(token)
+        if kind == "name":
+            if token.text in self.vocabulary.dependent:
+                self.skip_variables(set(self.vocabulary.names) - set(self.vocabulary.dependent))
+            return named(token.text)
+        if kind in _LEAVES:
+            return Node(kind)
+        if kind in _FUNCTIONS:
+            return self.function(token)
+        if kind == "frac":
+            return call("mul", self.latex_argument(), call("inv", self.latex_argument()))
+        if kind in ("√", "∛"):
+            return self.root(token)
+        outside, self.barred = self.barred, kind == "|"
+        inner = self.sum() if kind == "|" else self.formula()
+        self.close(token)
+        self.barred = outside
+        wrapper = {"|": "abs", "⌊": "floor", "⌈": "ceil"}.get(kind)
+        return call(wrapper, inner) if wrapper else inner
+
+    def latex_argument(self) -> Node:
+        self.split_digit()
+        with self:
+            return self.atom()
+
+    def root(self, token: Token) -> Node:
+        if token.text == "\\sqrt" and self.kind == "[":
+            degree = self.latex_argument()
+            return call("root", self.latex_argument(), degree)
+        bare = self.kind not in CLOSERS
+        inner = self.power() if bare else self.atom()
+        if bare and self.starts_factor() and not self.token.spaced:
+            self.advise("is not under the root", "√(2z) or (√2)z")
+        return call("sqrt" if token.kind == "√" else "cbrt", inner)
+
+    def function(self, token: Token) -> Node:
+        base = self.operand() if token.kind == "base" else None
+        exponent = None
+        if self.accept("^"):
+            negative = self.accept("-")
+            exponent = call("neg", self.operand()) if negative else self.operand()
+        inverse = exponent == call("neg", ONE)
+        if self.kind in ("(", "[", "{"):
+            arguments = self.arguments(pairs=token.text == "piecewise")
+        else:
+            arguments = [self.bare_argument(token)]
+        if base:
+            value = logarithm(token, [*arguments, base])
+        else:
+            value = application(token, arguments, inverse)
+        return call("pow", value, exponent) if exponent and (base or not inverse) else value
+
+    def operand(self) -> Node:
+        with self:
+            return self.atom()
+
+    def arguments(self, pairs: bool = False) -> list[Node]:
+        opener = self.take()
+        outside, self.barred = self.barred, False
+        arguments: list[Node] = []
+        with self:
+            while not arguments or self.accept(","):
+                arguments += self.arguments() if pairs and self.kind == "(" else [self.choice()]
+        self.close(opener)
+        self.barred = outside
+        return arguments
+
+    def bare_argument(self, function: Token) -> Node:
+        """The `2x` of `sin 2x cos x`: a product that stops at a function, a bracket or `e`."""
+        if self.kind not in _STARTS and self.kind != "-":
+            name = function.text
+            raise unreadable(f"'{name}' needs an argument. Write {name}(…)", function.column)
+        factors = [self.signed()]
+        while self.kind in ("name", "pi") or (self.kind == "(" and factors[-1].op == "number"):
+            if self.token.spaced and factors[-1].op != "number":
+                self.advise(f"is inside {function.text}", "sin(a z) or sin(a) z")
+            factors.append(self.power())
+        if self.kind == "/" or (self.kind in ("(", "e") and not self.token.spaced):
+            self.advise(f"is outside {function.text}", "sin(z/2) or sin(z)/2")
+        return joined("mul", factors)
+
+
+def _number(token: Token) -> Node:
+    if token.text.isdigit():
+        return number(int(token.text))
+    if abs(int(token.text.lower().partition("e")[2] or 0)) > 1000:
+        raise unreadable("This number's exponent is too large", token.column)
+    return number(Fraction(token.text))

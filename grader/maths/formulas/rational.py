@@ -1,0 +1,190 @@
+"""Exact algebra in sympy's sparse polynomial rings: proofs of equality, and real roots."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import cache, lru_cache, reduce
+from math import lcm, prod
+from typing import Any
+
+from grader.maths.formulas.budget import Budget, Exhausted
+from grader.maths.formulas.tree import Node, call, free_names, nodes
+
+# A numerator and a denominator. They are never cancelled: that costs more than it saves.
+Ratio = tuple[Any, Any]
+# The factors of one term of an exponent, apart from its coefficient.
+Term = tuple[Node, ...]
+
+_PROOF_WORK = 30_000
+_ROOT_WORK = 3_000
+_MAX_GENERATORS = 16
+_MAX_DEGREE = 10
+_ARITHMETIC = frozenset({"number", "add", "neg", "mul", "inv"})
+# Smooth on the whole line, so treating one as an unknown cannot hide a gap in the domain.
+_ENTIRE = frozenset({"name", "exp", "sin", "cos", "atan", "erf"})
+
+
+def is_rational(node: Node) -> bool:
+    """Whether this one step is arithmetic or a whole power."""
+    if node.op == "pow":
+        return node.args[1].op == "number" and node.args[1].ratio[1] == 1
+    return node.op in _ARITHMETIC
+
+
+def proves_equal(a: Node, b: Node) -> bool:
+    """Whether both are the same rational function of variables, exponentials and the like.
+
+    False only means that no proof was found.
+    """
+    steps = dict.fromkeys((*nodes(a), *nodes(b)))
+    unknowns = [node for node in steps if not is_rational(node)]
+    exponents = {node: _exponent(node) for node in unknowns}
+    if any(n.op not in _ENTIRE and not exponents[n] and free_names(n) for n in unknowns):
+        return False
+    # exp(z/2) and exp(-3z) are both powers of one generator, exp(z/2).
+    scales: dict[Term, int] = defaultdict(lambda: 1)
+    for terms in exponents.values():
+        for term, coefficient in terms.items():
+            scales[term] = lcm(scales[term], coefficient.denominator)
+    others = [node for node in unknowns if not exponents[node]]
+    if len(scales) + len(others) > _MAX_GENERATORS:
+        return False
+    ring = _ring(len(scales) + len(others))
+    generators = iter(ring.gens)
+    known = {node: (next(generators), ring.one) for node in others}
+    bases = {term: next(generators) for term in scales}
+    for node, terms in exponents.items():
+        if terms:
+            sides = [ring.one, ring.one]
+            for term, coefficient in terms.items():
+                if power := int(coefficient * scales[term]):
+                    sides[power < 0] *= bases[term] ** abs(power)
+            known[node] = (sides[0], sides[1])
+    algebra = _Algebra(ring, known, _PROOF_WORK)
+    try:
+        (p, q), (r, s) = algebra.ratio(a), algebra.ratio(b)
+        return bool(algebra.times(p, s) == algebra.times(r, q))
+    except (Exhausted, ZeroDivisionError):
+        return False
+
+
+@lru_cache(maxsize=2048)
+def zeros_and_poles(tree: Node) -> tuple[tuple[Fraction, ...] | None, int]:
+    """Those of a rational function of one variable, or None if it is too large; and the work."""
+    ring = _ring(1)
+    known = {node: (ring.gens[0], ring.one) for node in nodes(tree) if node.op == "name"}
+    algebra = _Algebra(ring, known, _ROOT_WORK)
+    try:
+        roots = tuple(root for side in algebra.ratio(tree) for root in algebra.roots(side))
+    except (Exhausted, ZeroDivisionError):
+        return None, _ROOT_WORK
+    return roots, _ROOT_WORK - algebra.budget.left
+
+
+@cache
+def _ring(count: int) -> Any:
+    from sympy import ZZ, Symbol
+    from sympy.polys.rings import PolyRing
+
+    return PolyRing([Symbol(f"g{index}") for index in range(count or 1)], ZZ)
+
+
+def _exponent(node: Node) -> Mapping[Term, Fraction]:
+    """The terms of u if the node is exp(u), which includes a positive number to a power."""
+    if node.op == "pow" and node.args[0].op == "number" and node.args[0].ratio[0] > 0:
+        return _terms(call("mul", call("ln", node.args[0]), node.args[1]))
+    return _terms(node.args[0]) if node.op == "exp" else {}
+
+
+@lru_cache(maxsize=2048)
+def _terms(node: Node) -> Mapping[Term, Fraction]:
+    if node.op == "number":
+        return {(): node.value}
+    if node.op == "neg":
+        return {term: -value for term, value in _terms(node.args[0]).items()}
+    if node.op == "add":
+        return _collect(item for arg in node.args for item in _terms(arg).items())
+    if node.op == "mul" and prod(len(_terms(arg)) for arg in node.args) <= _MAX_GENERATORS:
+        return reduce(_expand, map(_terms, node.args))
+    return {(node,): Fraction(1)}
+
+
+def _expand(a: Mapping[Term, Fraction], b: Mapping[Term, Fraction]) -> Mapping[Term, Fraction]:
+    return _collect(
+        (tuple(sorted(s + t, key=_order)) if s and t else s + t, a[s] * b[t]) for s in a for t in b
+    )
+
+
+def _order(node: Node) -> tuple[str, str]:
+    return node.op, node.name
+
+
+def _collect(items: Iterable[tuple[Term, Fraction]]) -> Mapping[Term, Fraction]:
+    terms: dict[Term, Fraction] = {}
+    for term, value in items:
+        terms[term] = terms[term] + value if term in terms else value
+    return terms
+
+
+class _Algebra:
+    def __init__(self, ring: Any, known: dict[Node, Ratio], work: int) -> None:
+        self.ring = ring
+        self.known = known
+        self.budget = Budget(work)
+        self.one = ring.one
+
+    def ratio(self, node: Node) -> Ratio:
+        if node not in self.known:
+            self.known[node] = self._convert(node)
+        return self.known[node]
+
+    def _convert(self, node: Node) -> Ratio:
+        if node.op == "number":
+            return self.one.mul_ground(node.ratio[0]), self.one.mul_ground(node.ratio[1])
+        top, bottom = self.ratio(node.args[0])
+        if node.op == "neg":
+            return -top, bottom
+        if node.op in ("inv", "pow"):
+            power = -1 if node.op == "inv" else node.args[1].ratio[0]
+            if power < 0 and not top:
+                raise ZeroDivisionError
+            top, bottom = (bottom, top) if power < 0 else (top, bottom)
+            return self.power(top, abs(power)), self.power(bottom, abs(power))
+        for p, q in map(self.ratio, node.args[1:]):
+            if node.op == "mul":
+                top, bottom = self.times(top, p), self.times(bottom, q)
+            elif q == bottom:
+                top += p
+            else:
+                top, bottom = self.times(top, q) + self.times(p, bottom), self.times(bottom, q)
+        return top, bottom
+
+    def times(self, a: Any, b: Any) -> Any:
+        if dict.__eq__(a, self.one) or dict.__eq__(b, self.one):
+            return b if dict.__eq__(a, self.one) else a
+        self.budget.spend(2 + len(a) * len(b) * (1 + _bits(a) // 256) * (1 + _bits(b) // 256))
+        return a * b
+
+    def power(self, base: Any, exponent: int) -> Any:
+        result = self.one
+        for digit in f"{exponent:b}":
+            self.budget.spend(1)
+            result = self.times(result, result)
+            result = self.times(result, base) if digit == "1" else result
+        return result
+
+    def roots(self, polynomial: Any) -> list[Fraction]:
+        degree = polynomial.degree()
+        if degree < 1:
+            return []
+        if degree == 1:
+            return [Fraction(-int(polynomial.get((0,), 0)), int(polynomial[(1,)]))]
+        if degree > _MAX_DEGREE:
+            raise Exhausted
+        self.budget.spend(degree**2 * (20 + _bits(polynomial) // 8))
+        spans = self.ring.dup_isolate_real_roots(polynomial, eps=Fraction(1, 10**24), fast=True)
+        return [Fraction(int(low.numerator), int(low.denominator)) for (low, _), _ in spans]
+
+
+def _bits(polynomial: Any) -> int:
+    return int(max(map(abs, polynomial.values()), default=0)).bit_length()

@@ -1,0 +1,67 @@
+"""The names that an author requires or forbids in an answer."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
+from grader.maths.formulas.names import plain
+from grader.maths.formulas.tree import E, Node, free_names, nodes, rebuild, substitute
+
+
+class Rules(NamedTuple):
+    require: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
+
+    def broken_by(self, tree: Node) -> tuple[str, str] | None:
+        """A verdict's code, and what to do instead."""
+        if not self.require and not self.forbid:
+            return None
+        used = {node.name or node.op for node in nodes(tree)}
+        if any(node.op == "pow" and node.args[0] == E for node in nodes(tree)):
+            used.add("exp")
+        if found := [name for name in self.forbid if name in used]:
+            return "forbidden-name", f"Write it without {listed(found, 'or')}."
+        if missing := [name for name in self.require if name not in used]:
+            return "missing-name", f"Write it in terms of {listed(missing, 'and')}."
+        return None
+
+
+def listed(names: Iterable[str], word: str) -> str:
+    *first, last = names
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def rule_name(word: str, names: Iterable[str]) -> str | None:
+    """The variable, definition, function or constant that a rule names, by its own name."""
+    known = {plain(name): name for name in names} | {name: name for name in names}
+    spelt = plain(word)
+    if found := known.get(word) or known.get(spelt):
+        return found
+    function = SPELLINGS.get(spelt.lower())
+    return function if function in FUNCTIONS else {"e": "exp", "pi": "pi"}.get(spelt)
+
+
+def rewritings(tree: Node, defines: Mapping[str, Node], rules: Rules) -> Iterator[Node]:
+    """Forms of the tree that might keep the rules, the cheapest first. Some may be unequal."""
+    from grader.maths.formulas.calculus import derivative, eliminated
+    from grader.maths.formulas.core import filled, lowered, template
+
+    def unfold(node: Node) -> Node:
+        meaning = node.op in rules.forbid and node.op in FUNCTIONS and FUNCTIONS[node.op].meaning
+        return rebuild(filled(template(meaning), node.args), unfold) if meaning else node
+
+    tree = substitute(tree, defines)
+    allowed = {name: value for name, value in defines.items() if name not in rules.forbid}
+    wanted = {name: allowed[name] for name in rules.require if name in allowed}
+    for chosen in (wanted, allowed):
+        names = {derivative(value, ()): Node("name", name=name) for name, value in chosen.items()}
+        yield rebuild(_folded_back(derivative(tree, ()), names), unfold)
+    for name, value in (wanted or allowed).items():
+        for variable in sorted(free_names(value) - set(rules.require)):
+            yield from eliminated(lowered(tree), variable, name, lowered(value))
+
+
+def _folded_back(tree: Node, names: Mapping[Node, Node]) -> Node:
+    if tree in names or not tree.args:
+        return names.get(tree, tree)
+    return Node(tree.op, tuple(_folded_back(arg, names) for arg in tree.args))

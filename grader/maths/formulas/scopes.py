@@ -1,0 +1,158 @@
+"""Reads an author's formulas together, and puts one variant's values into them."""
+
+import re
+from collections.abc import Mapping, Set
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from grader.errors import Unreadable
+from grader.maths.exact import to_fraction
+from grader.maths.formulas.calls import OUTER
+from grader.maths.formulas.domains import REAL, Space
+from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
+from grader.maths.formulas.names import Vocabulary, is_function, plain
+from grader.maths.formulas.parser import check_size, parse
+from grader.maths.formulas.tree import Node, free_names, number, rebuild, substitute
+from grader.maths.formulas.values import Formula
+
+# Each defined name with its formula, in order. The key is the last, and has no name.
+Sources = tuple[tuple[str, str], ...]
+
+
+class BadSource(Exception):
+    """One of the author's formulas cannot be used. `name` is its name among the sources."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class Scope(NamedTuple):
+    """A part's formulas, with params still as names. Nothing in it differs between students."""
+
+    space: Space
+    # The key as written, and with its definitions put in.
+    written: Node
+    key: Node
+    defines: Mapping[str, Node]
+    # The outside names that these use.
+    params: frozenset[str]
+
+
+@lru_cache(maxsize=1024)
+def mentions(sources: Sources, declared: frozenset[str]) -> frozenset[str]:
+    """Every name in the sources that could be a param or an earlier part."""
+    found: set[str] = set()
+    own = set(declared)
+    for name, text in sources:
+        words = set(re.findall(r"[^\W\d]\w*", text)) - own - {"e", "pi", "if", "for", "and", "not"}
+        for word in words:
+            if is_function(word) and not re.search(rf"{word}\b(?!\s*[(^])", text):
+                continue
+            found |= {word, plain(word)}
+            if len(word) <= 4 and not is_function(word):
+                found |= set(re.findall(r"[^\W\d_](?:_?\d+)?", word)) - own - {"e"}
+        own.add(name)
+    return frozenset(found)
+
+
+@lru_cache(maxsize=1024)
+def read_scope(
+    sources: Sources,
+    declared: Space,
+    infer: bool,
+    outer: frozenset[str],
+    formulas: tuple[tuple[str, Formula | str], ...] = (),
+) -> Scope:
+    """Raises `BadSource`. If `infer`, any other letter in the sources is a real variable.
+
+    `formulas` are those of the `outer` names that stand for a formula or name a function.
+    """
+    space = dict(declared)
+    given = dict(formulas)
+    for value in given.values():
+        if isinstance(value, Formula):
+            space = space | {name: domain for name, domain in value.space if name not in space}
+    inserts = {name: value.tree for name, value in given.items() if isinstance(value, Formula)}
+    defines: dict[str, Node] = {}
+    for name, text in sources:
+        vocabulary = Vocabulary(
+            (*space, *defines), dependent(defines, space.keys()), outer, frozenset(given), infer
+        )
+        try:
+            if infer:
+                new = free_names(parse(text, vocabulary).tree) - {*vocabulary.names}
+                spellings = {plain(n): n for n in sorted(new) if n.partition("[")[0] not in outer}
+                space |= dict.fromkeys(spellings.values(), REAL)
+                vocabulary = vocabulary._replace(names=(*space, *defines), open=False)
+            written = parse(text, vocabulary).tree
+            if given:
+                written = rebuild(written, lambda node: _called(node, given))
+                written = substitute(written, {n: inserts[n] for n in inserts.keys() - defines})
+            key = substitute(written, defines)
+            check_size(key)
+        except Unreadable as error:
+            raise BadSource(name, str(error)) from None
+        if name in space:
+            raise BadSource(name, f"'{name}' is a variable, so it cannot be defined as well.")
+        if name:
+            defines[name] = key
+    used = frozenset().union(*map(free_names, (key, *defines.values())))
+    inferred = sorted(space.keys() - dict(declared))
+    ordered = (*declared, *((name, space[name]) for name in inferred))
+    return Scope(ordered, written, key, defines, used - space.keys())
+
+
+def dependent(defines: Mapping[str, Node], variables: Set[str]) -> tuple[str, ...]:
+    return tuple(name for name, tree in defines.items() if free_names(tree) & variables)
+
+
+def _called(node: Node, given: Mapping[str, Formula | str]) -> Node:
+    if not node.op.startswith(OUTER):
+        return node
+    name = node.op.removeprefix(OUTER)
+    function = given[name]
+    if isinstance(function, str):
+        if function not in FUNCTIONS:
+            raise Unreadable(f"'{name}' stands for '{function}', which typed maths does not have.")
+        fewest, most = FUNCTIONS[function].takes
+        result = Node(function, node.args)
+    else:
+        variables = [variable for variable, _ in function.space]
+        fewest = most = len(variables)
+        result = substitute(function.tree, dict(zip(variables, node.args, strict=False)))
+    if not fewest <= len(node.args) <= most:
+        raise Unreadable(f"'{name}' takes {fewest} argument{'s' * (fewest != 1)}.")
+    return result
+
+
+def as_formula(value: object) -> Formula | str | None:
+    """An outside value that is not a number: a formula, or the name of a function."""
+    if isinstance(value, Formula):
+        return value
+    if callable(value):
+        name = getattr(value, "__name__", "a Python function")
+        return SPELLINGS.get(name, name)
+    if not isinstance(value, str):
+        return None
+    if is_function(value):
+        return SPELLINGS[plain(value).lower()]
+    try:
+        tree = parse(value, Vocabulary(open=True)).tree
+    except Unreadable:
+        return None
+    return Formula(tree, tuple((name, REAL) for name in sorted(free_names(tree))), lambda: tree)
+
+
+def param_values(scope: Scope, names: Mapping[str, Any]) -> dict[str, Node]:
+    """Raises `BadSource` for a param that is not a number."""
+    values = {}
+    for param in sorted(scope.params):
+        name, _, index = param.partition("[")
+        try:
+            values[param] = number(
+                to_fraction(names[name][int(index[:-1])] if index else names[name])
+            )
+        except (ValueError, TypeError, LookupError):
+            raise BadSource("", f"'{param}' is not a number, so a formula cannot use it.") from None
+    return values

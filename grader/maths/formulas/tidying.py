@@ -1,0 +1,53 @@
+"""Clears away what putting numbers into a formula leaves behind, such as 1*z + -2."""
+
+from fractions import Fraction
+from math import prod
+
+from grader.maths.exact import terminates
+from grader.maths.formulas.tree import ONE, ZERO, Node, call, folded, joined, number, rebuild
+
+
+def tidied(tree: Node) -> Node:
+    return rebuild(tree, _tidy)
+
+
+def _tidy(node: Node) -> Node:
+    if node.op == "mul":
+        return _product(node)
+    node = folded(node)
+    if node.op == "add":
+        terms = [term for arg in node.args for term in (arg.args if arg.op == "add" else (arg,))]
+        return joined("add", [term for term in terms if term != ZERO] or [ZERO])
+    if node.op == "neg" and node.args[0].op == "neg":
+        return node.args[0].args[0]
+    if node.op == "pow" and node.args[1] in (ZERO, ONE):
+        return ONE if node.args[1] == ZERO else node.args[0]
+    return node
+
+
+def _product(node: Node) -> Node:
+    factors: list[Node] = []
+    values = [Fraction(1)]
+    pending = list(node.args)
+    while pending:
+        factor = pending.pop(0)
+        if factor.op == "number":
+            values.append(factor.value)
+        elif factor.op in ("mul", "neg"):
+            values.append(Fraction(-1 if factor.op == "neg" else 1))
+            pending[:0] = factor.args
+        else:
+            factors.append(factor)
+    value = prod(values)
+    if not value or not factors:
+        return number(value)
+    size = abs(value)
+    factors.sort(key=lambda factor: factor.op == "inv")
+    # z/2 and 2z/3 are written as fractions, but 0.75z as it stands.
+    if size.denominator > 1 and (not terminates(size) or size.numerator == 1):
+        below = [factors.pop().args[0]] if factors[-1].op == "inv" else []
+        factors.append(call("inv", joined("mul", [number(size.denominator), *below])))
+        size = Fraction(size.numerator)
+    lead = [number(size)] if size != 1 or factors[0].op == "inv" else []
+    product = joined("mul", [*lead, *factors])
+    return call("neg", product) if value < 0 else product

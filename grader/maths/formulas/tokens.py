@@ -1,0 +1,180 @@
+"""Turns plain, Python, Unicode and LaTeX maths into one kind of token."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.errors import Unreadable
+from grader.maths.formulas.names import Vocabulary, split, why_unknown
+
+MAX_LENGTH = 1000
+CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
+
+_CHARACTERS = {
+    **dict.fromkeys("−–—‐‑‒", "-"),
+    **dict.fromkeys("⁄∕÷", "/"),
+    **dict.fromkeys("×·⋅∙∗•", "*"),
+    **dict.fromkeys("′″’´", "'"),
+    **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff", ""),
+    **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "∣": "|", "ˆ": "^", "∞": " inf "},
+    **{"∂": " partial ", "∧": " and ", "∨": " or ", "𝟙": " indicator "},
+}
+_SYMBOLS = {
+    **{"**": "^", ".^": "^", ".*": "*", "./": "/", "&&": "and", "&": "and"},
+    **{"=": "==", "=<": "<=", "=>": ">=", "<>": "!=", "\\\\": ";", "\\{": "{", "\\}": "}"},
+}
+_COMMANDS = {
+    **dict.fromkeys(["cdot", "times", "ast"], "*"),
+    **dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac"], "frac"),
+    **dict.fromkeys(["vert", "lvert", "rvert", "mid"], "|"),
+    **dict.fromkeys(["le", "leq", "leqslant"], "<="),
+    **dict.fromkeys(["ge", "geq", "geqslant"], ">="),
+    **{"ne": "!=", "neq": "!=", "lt": "<", "gt": ">", "div": "/", "prime": "'", "sqrt": "√"},
+    **{"land": "and", "wedge": "and", "lor": "or", "vee": "or"},
+    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
+}
+# LaTeX that only changes the look, and Python's module prefixes.
+_DRESSING = re.compile(
+    r"\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf|sf)|mbox|operatorname)\s*\{(?P<kept>[^{}]*)\}"
+    r"|\\\\(?P<row>\[\d+\w\w\])?"
+    r"|\\left\s*\\\{(?=\s*\\begin\{array)|\\right\s*\."
+    r"|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$`~]"
+    r"|(?<![a-zA-Z_.])(?:np|numpy|math|torch|sympy|sp|jnp|tf|F|scipy)"
+    r"(?:\.(?:special|nn|functional|math))*\.(?=[a-zA-Z])|%(?=pi|e)"
+)
+_TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+(?![.0-9]))?)"
+    r"|(?P<begin>\\begin\{(?:d?cases\*?\}|array\}\{[lcr ]*\}))|(?P<end>\\end\{(?:d?cases\*?|array)\})"
+    r"|(?P<base>\\?[lL]og_)"
+    r"|(?P<word>(?:\\[a-zA-Z]+|[^\W\d_][^\W_]*)(?:_\{[\w ,]+\}|_[^\W_]+)*)"
+    r"|(?P<symbol>\*\*|\.[*/^]|[<>=!]=|=[<>]|<>|&&|\\[\\{}]|\S)"
+)
+_INDEX = re.compile(r"\[(\d+)\]")
+_CALLED = re.compile(r"\s*[(\[{]")
+_LEAD = re.compile(r"[(\[{]|[)\]}]|[<>!=]=|=[<>]|:=|[=<>,;?]|\\begin|\b(?:if|for|when)\b")
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    column: int
+    # White space comes before it.
+    spaced: bool = False
+
+
+def unreadable(message: str, column: int) -> Unreadable:
+    """Puts the column at the end of the first sentence."""
+    cause, stop, advice = message.partition(". ")
+    ending = "" if not stop or advice.endswith("?") else "."
+    return Unreadable(f"{cause} (column {column}). {advice}{ending}".strip())
+
+
+def tokenize(typed: str, vocabulary: Vocabulary) -> list[Token]:
+    """The tokens after any leading `f'(z) =`, closed by one of kind `end`."""
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable(f"A formula can have at most {MAX_LENGTH} characters.")
+    text, columns = _normalise(typed)
+    text = _DRESSING.sub(_undress, text).rstrip().removesuffix(".")
+    position = _after_lead(text) if "=" in text else 0
+    tokens: list[Token] = []
+    tables = 0
+    while found := _TOKEN.search(text, position):
+        kind, piece, column = found.lastgroup, found[0], columns[found.start()]
+        spaced, position = found.start() > position, found.end()
+        if kind == "word" and piece[0] == "\\" and piece[1:] in _COMMANDS:
+            kind = _COMMANDS[piece[1:]]
+        elif kind == "word":
+            word = re.sub(r"^\\(?:var(?=[eprst]))?|[{} ,]", "", piece) if "\\" in piece else piece
+            word = re.sub("[{} ,]", "", word) if "{" in word else word
+            index = _INDEX.match(text, position)
+            if index and (indexed := _indexed(word, index[1], vocabulary)):
+                word, position = indexed, index.end()
+            if text.startswith("'", position):
+                raise unreadable(PRIME, columns[position])
+            called = bool(_CALLED.match(text, position))
+            tokens.extend(_words(word, vocabulary, called, Token("", piece, column, spaced)))
+            continue
+        elif kind in ("begin", "end"):
+            tables += 1 if kind == "begin" else -1
+            kind = "{" if kind == "begin" else "}"
+        elif kind == "symbol":
+            kind = "," if piece == "&" and tables else _SYMBOLS.get(piece, piece)
+        tokens.append(Token(kind or "", piece, column, spaced))
+    return [*tokens, Token("end", "", len(typed.rstrip()) + 1)]
+
+
+PRIME = "A prime asks for a derivative. Work it out, and write the result"
+
+
+def _indexed(word: str, index: str, vocabulary: Vocabulary) -> str:
+    """The variable that `x[1]` stands for, if there is one."""
+    for spelling in (f"{word}[{index}]", f"{word}_{index}"):
+        if len(split(spelling, vocabulary, False)) == 1:
+            return spelling
+    return ""
+
+
+def _words(word: str, vocabulary: Vocabulary, called: bool, at: Token) -> Iterator[Token]:
+    if words := split(word, vocabulary, called):
+        for kind, text, offset in words:
+            yield Token(kind, text, at.column + offset, at.spaced and not offset)
+        return
+    # In `sin2x` the digits start the argument.
+    parts = re.fullmatch(r"([a-zA-Z]{2,})([0-9]+)([^\W\d_]\w*)?", word)
+    head = split(parts[1], vocabulary, False) if parts else ()
+    if not parts or not head or head[-1].kind != "function" or (called and not parts[3]):
+        raise unreadable(why_unknown(word, vocabulary, called), at.column)
+    yield from _words(parts[1], vocabulary, False, at)
+    yield Token("number", parts[2], at.column + parts.start(2))
+    if parts[3]:
+        yield from _words(parts[3], vocabulary, called, Token("", "", at.column + parts.start(3)))
+
+
+def _undress(found: re.Match[str]) -> str:
+    """Spaces of the same length, so that columns stay true."""
+    if found[0].startswith("\\\\"):
+        return "\\\\".ljust(len(found[0]))
+    return f"{found['kept'] or ''} ".rjust(len(found[0]))
+
+
+def _normalise(typed: str) -> tuple[str, Sequence[int]]:
+    """The text with plain signs, and the column that each of its characters came from."""
+    if typed.isascii():
+        return typed, range(1, len(typed) + 2)
+    pieces: list[tuple[str, int]] = []
+    level = ""
+    for column, character in enumerate(typed, 1):
+        style = unicodedata.decomposition(character).partition(" ")[0]
+        piece = _CHARACTERS.get(character)
+        if piece is None:
+            piece = "".join(_CHARACTERS.get(c, c) for c in unicodedata.normalize("NFKC", character))
+        if style == "<fraction>":
+            # Without brackets 1½ is refused, rather than read as a product.
+            piece = piece if typed[column - 2 : column - 1].isdigit() else f"({piece})"
+            piece = f" {piece}"
+        style = style if style in ("<super>", "<sub>") else ""
+        if style != level:
+            closing = {"<super>": ")", "<sub>": "}", "": ""}[level]
+            piece = closing + {"<super>": "^(", "<sub>": "_{", "": ""}[style] + piece
+            level = style
+        pieces.append((piece, column))
+    pieces.append(({"<super>": ") ", "<sub>": "} ", "": " "}[level], len(typed)))
+    columns = [column for piece, column in pieces for _ in piece]
+    return "".join(piece for piece, _ in pieces), columns
+
+
+def _after_lead(text: str) -> int:
+    """Where the formula starts: after the last `=` that is not part of a condition."""
+    start = depth = 0
+    for found in _LEAD.finditer(text):
+        mark = found[0]
+        if mark in "([{":
+            depth += 1
+        elif mark in ")]}":
+            depth -= 1
+        elif not depth:
+            if mark not in ("=", ":="):
+                break
+            start = found.end()
+    return start

@@ -1,0 +1,122 @@
+"""The tree that a formula is read into."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from math import prod
+
+from msgspec import Struct
+
+# Past this size a number stays as it was written, such as 9^9^9.
+MAX_BITS = 4096
+# A condition is a formula too: 1 where it holds and 0 elsewhere.
+COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
+CONDITIONS = COMPARISONS | {"and", "or", "not", "true"}
+
+
+class Node(Struct, frozen=True, cache_hash=True, gc=False):
+    """An operation or a function with its arguments, or else a leaf.
+
+    The operations are `add`, `neg`, `mul`, `inv` (one over), `pow`, the conditions, and `cases`,
+    whose arguments are each value followed by its condition. The leaves are `number`, `name`,
+    `e`, `pi`, `true` and `undefined`.
+    """
+
+    op: str
+    args: tuple["Node", ...] = ()
+    name: str = ""
+    # Two ints hash far faster than a Fraction.
+    ratio: tuple[int, int] = (0, 1)
+
+    @property
+    def value(self) -> Fraction:
+        return Fraction(*self.ratio)
+
+
+def number(value: Fraction | int) -> Node:
+    return Node("number", ratio=(value.numerator, value.denominator))
+
+
+def named(name: str) -> Node:
+    return Node("name", name=name)
+
+
+def call(op: str, *args: Node) -> Node:
+    return Node(op, args)
+
+
+def joined(op: str, args: list[Node]) -> Node:
+    return args[0] if len(args) == 1 else Node(op, tuple(args))
+
+
+def minus(a: Node, b: Node) -> Node:
+    return a if b == ZERO else call("add", a, call("neg", b))
+
+
+ZERO, ONE = number(0), number(1)
+E, PI, TRUE, UNDEFINED = Node("e"), Node("pi"), Node("true"), Node("undefined")
+
+
+@lru_cache(maxsize=1024)
+def nodes(tree: Node) -> tuple[Node, ...]:
+    """Each distinct node once, after its arguments."""
+    seen: dict[Node, None] = {}
+
+    def visit(node: Node) -> None:
+        for arg in node.args:
+            if arg not in seen:
+                visit(arg)
+        seen[node] = None
+
+    visit(tree)
+    return tuple(seen)
+
+
+@lru_cache(maxsize=8192)
+def free_names(tree: Node) -> frozenset[str]:
+    if tree.op == "name":
+        return frozenset({tree.name})
+    return frozenset().union(*map(free_names, tree.args))
+
+
+def branches(cases: Node) -> Iterator[tuple[Node, Node]]:
+    """Each value of a `cases` node, with its condition."""
+    return zip(cases.args[::2], cases.args[1::2], strict=True)
+
+
+def rebuild(tree: Node, change: Callable[[Node], Node]) -> Node:
+    """Applies `change` to every node, from the leaves up."""
+    done: dict[Node, Node] = {}
+    for node in nodes(tree):
+        changed = Node(node.op, tuple([done[arg] for arg in node.args])) if node.args else node
+        done[node] = change(changed)
+    return done[tree]
+
+
+def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
+    if not values or free_names(tree).isdisjoint(values):
+        return tree
+    return rebuild(tree, lambda node: values.get(node.name, node))
+
+
+def folded(node: Node) -> Node:
+    """Works out arithmetic whose arguments are all numbers, while the result stays small."""
+    if node.op not in ("add", "neg", "mul", "inv", "pow"):
+        return node
+    size = 0
+    for arg in node.args:
+        if arg.op != "number":
+            return node
+        size += arg.ratio[0].bit_length() + arg.ratio[1].bit_length()
+    top, bottom = node.args[0].ratio
+    if node.op == "neg":
+        return Node("number", ratio=(-top, bottom))
+    if node.op == "inv":
+        return number(Fraction(bottom, top)) if top else node
+    if node.op == "pow":
+        power, root = node.args[1].ratio
+        small = abs(power) * max(abs(top), bottom).bit_length() <= MAX_BITS
+        exact = root == 1 and small and (top or power >= 0)
+        return number(Fraction(top, bottom) ** power) if exact else node
+    values = [arg.value for arg in node.args]
+    return node if size > MAX_BITS else number(sum(values) if node.op == "add" else prod(values))
