@@ -1,0 +1,217 @@
+"""Each guard, tried on files, listeners and processes that the test sets up itself."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import reference.activations
+from grader.sandbox.program import Call
+
+pytestmark = pytest.mark.usefixtures("walls")
+REFUSALS = ("PermissionError", "FileNotFoundError")
+
+
+def attempt(statement):
+    return f"import ctypes, os, resource, socket, subprocess\ndef f(x=None):\n    {statement}"
+
+
+@pytest.fixture
+def secret(tmp_path):
+    """Open to every user, so that only the sandbox stands in the way."""
+    path = tmp_path / "key.txt"
+    path.write_text("the key")
+    path.chmod(0o666)
+    tmp_path.chmod(0o777)
+    return path
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "return open(x).read()",
+        "return os.listdir(os.path.dirname(x))",
+        "open(x, 'a').write('changed')",
+        "open(x + '.new', 'w')",
+        "os.open(x, os.O_RDONLY | os.O_TRUNC)",
+        "os.truncate(x, 0)",
+        "os.remove(x)",
+        "os.rename(x, 'mine')",
+        "os.link(x, 'mine')",
+        "os.symlink(x, 'mine')",
+        "os.mkdir(x + '.folder')",
+        "os.chmod(x, 0)",
+        "os.utime(x, (0, 0))",
+    ],
+)
+def test_files_outside_the_scratch_folder_are_out_of_reach(run, secret, statement):
+    before = secret.stat()
+    assert run(attempt(statement), str(secret)).report.error in REFUSALS
+    assert list(secret.parent.iterdir()) == [secret]
+    assert secret.stat() == before
+
+
+def test_the_bundled_course_can_be_neither_read_nor_imported(run):
+    assert run(attempt("open(x)"), reference.activations.__file__).report.error in REFUSALS
+    for module in ("reference.activations", "grader.reference.activations", "grader.results"):
+        assert run(attempt("__import__(x)"), module).kind == "raised"
+
+
+def test_a_private_folder_among_the_packages_is_cut_out(run):
+    folder = Path(pytest.__file__).parent
+    code = attempt("import iniconfig; return len(open(x).read())")
+    assert run(attempt("import pytest"), private=(str(folder),)).kind == "raised"
+    assert run(code, pytest.__file__, private=(str(folder),)).report.error in REFUSALS
+    assert run(attempt("import iniconfig"), private=(str(folder),)).kind == "returned"
+
+
+def test_packages_stay_readable_inside_a_private_folder(run):
+    around_the_venv = str(Path(sys.prefix).parent)
+    assert run(attempt("import iniconfig"), private=(around_the_venv,)).kind == "returned"
+
+
+def test_the_graders_environment_and_memory_are_out_of_reach(run):
+    assert not {"PYTEST_VERSION", "PATH"} & set(run(attempt("return list(os.environ)")).value)
+    for name in ("environ", "mem", "cmdline"):
+        assert run(attempt("open(x)"), f"/proc/{os.getpid()}/{name}").report.error in REFUSALS
+
+
+def test_only_the_channel_is_open(run):
+    code = """
+        import os
+        def f():
+            found = []
+            for descriptor in range(3, 500):
+                try:
+                    os.fstat(descriptor)
+                    found.append(descriptor)
+                except OSError:
+                    pass
+            return found
+    """
+    assert run(code).value == [3]
+
+
+@pytest.mark.parametrize(
+    ("family", "kind"),
+    [("AF_INET", "SOCK_STREAM"), ("AF_INET", "SOCK_DGRAM"), ("AF_UNIX", "SOCK_STREAM")],
+)
+def test_no_listener_can_be_reached(run, family, kind):
+    with socket.socket(getattr(socket, family), getattr(socket, kind)) as listener:
+        listener.bind(("127.0.0.1", 0) if family == "AF_INET" else "")
+        if kind == "SOCK_STREAM":
+            listener.listen()
+        listener.setblocking(False)
+        code = f"s = socket.socket(socket.{family}, socket.{kind}); s.connect(x); s.send(b'hi')"
+        assert run(attempt(code), listener.getsockname()).report.error == "PermissionError"
+        with pytest.raises(BlockingIOError):
+            listener.accept() if kind == "SOCK_STREAM" else listener.recv(2)
+
+
+@pytest.mark.parametrize(
+    "statement", ["os.kill(x, 9)", "resource.prlimit(x, resource.RLIMIT_CPU, (0, 0))"]
+)
+def test_other_processes_cannot_be_touched(run, statement):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
+        assert run(attempt(statement), bystander.pid).report.error == "PermissionError"
+        assert bystander.poll() is None
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "os.fork() or os._exit(0)",
+        "subprocess.run(['true'])",
+        "os.execv('/bin/true', ['true'])",
+        "os.setsid()",
+        "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+    ],
+)
+def test_it_can_neither_start_a_process_nor_lift_a_limit(run, statement):
+    assert run(attempt(statement)).report.error in ("PermissionError", "ValueError")
+
+
+def test_the_process_and_its_files_go_with_the_last_reference(load):
+    program = load(attempt("open('note', 'w').write('x'); return os.getpid()"))
+    pid = program.call("f", [Call([])])[0].value
+    note = Path(program._processes[False].link.scratch, "note")
+    assert note.read_text() == "x"
+    del program
+    deadline = time.monotonic() + 60
+    while note.parent.exists() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not note.parent.exists()
+    assert not Path(f"/proc/{pid}").exists()
+
+
+def test_scratch_files_work_and_do_not_reach_the_next_submission(run):
+    code = """
+        import os, tempfile
+        def f():
+            before = os.listdir()
+            os.mkdir("folder")
+            with tempfile.TemporaryFile() as file, open("folder/a", "w") as a, open(os.devnull, "w"):
+                file.write(b"x")
+            return before
+    """
+    assert [run(code).value, run(code).value] == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("statement", "kinds"),
+    [
+        ("for n in range(40): open(str(n), 'wb').write(bytes(1 << 20))", "disk"),
+        ("for n in range(600): open(str(n), 'wb').close()", "disk"),
+        ("for n in range(1500): os.mkdir('down'); os.chdir('down')", "disk"),
+        ("open('big', 'wb').write(bytes(40 << 20))", "raised"),
+    ],
+)
+def test_the_scratch_folder_is_bounded(run, statement, kinds):
+    assert run(attempt(statement)).kind == kinds
+
+
+def test_threads_are_bounded(run):
+    code = """
+        import threading, time
+        def f():
+            threading.stack_size(1 << 16)
+            for _ in range(50):
+                threading.Thread(target=time.sleep, args=[60]).start()
+            time.sleep(60)
+    """
+    assert run(code).kind == "threads"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        b"\x80\x04N.\n",
+        b'{"kind": "correct"}\n',
+        b'{"kind": "returned", "value": {"dict": 1}}\n',
+        b'{"kind": "returned", "frames": 1}\n',
+        b"[" * 100_000 + b"\n",
+    ],
+    ids=["pickle", "verdict", "value", "frames", "deep"],
+)
+def test_a_malformed_reply_is_a_crash(run, reply):
+    assert run(attempt("os.write(3, x)"), reply).kind == "crash"
+
+
+def test_a_hidden_case_cannot_be_kept_for_a_shown_one(load):
+    program = load("""
+        import os
+        seen = []
+        def f(x):
+            seen.append(x)
+            return seen
+        def g(x):
+            open(x, "w").close()
+            return os.listdir()
+    """)
+    for name in ("f", "g"):
+        program.call(name, [Call(["hidden"])], hidden=True)
+        assert program.call(name, [Call(["shown"])])[0].value == ["shown"]

@@ -1,0 +1,92 @@
+"""What happens on machines that offer less, and when the grader forks, ends or is killed."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from grader.sandbox.launch import SandboxError, Unconfinable
+from grader.sandbox.program import Call
+
+WHO = "import os\ndef f(): return os.getuid()"
+
+
+def test_without_landlock_root_uses_another_user_and_others_cannot_confine(run, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "no-landlock")
+    if os.geteuid() == 0:
+        assert run(WHO).value == 65534
+    else:
+        with pytest.raises(Unconfinable, match="no Landlock"):
+            run(WHO)
+        assert run(WHO, trusted=True).value == os.getuid()
+
+
+def test_trusted_code_is_still_confined_where_it_can_be(run):
+    assert run("def f(x): open(x)", __file__, trusted=True).kind == "raised"
+
+
+def test_with_no_confinement_only_trusted_code_runs(load, run, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "none")
+    with pytest.raises(Unconfinable):
+        run(WHO)
+    code = "def f(g): print('hi'); return g(-2)\ndef spin():\n    while True: pass\ninput()"
+    program = load(code, trusted=True, seconds=0.2)
+    assert program.call("spin", [Call([])])[0].kind == "timeout"
+    (outcome,) = program.call("f", [Call([abs])])
+    assert (outcome.value, outcome.report.printed) == (2, "hi\n")
+
+
+def test_a_misspelt_switch_is_refused(run, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "off")
+    with pytest.raises(SandboxError, match="must be"):
+        run(WHO, trusted=True)
+
+
+SCRIPT = """
+import os, sys
+from grader.sandbox.program import Call, Job, Program
+program = Program(Job("a.py", "import os\\ndef f(): open('x', 'w'); return os.getpid(), os.getppid()"))
+print(*program.call("f", [Call([])])[0].value, flush=True)
+"""
+FORK = """
+if os.fork() == 0:
+    print(*Program(program.job).call("f", [Call([])])[0].value, flush=True)
+    del program
+    os._exit(0)
+os.wait()
+assert program.call("f", [Call([])])[0].kind == "returned"
+"""
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "processes"),
+    [("", 0, 2), ("os.kill(os.getpid(), 9)", -9, 2), (FORK, 0, 4)],
+    ids=["exit", "killed", "forked"],
+)
+def test_nothing_outlives_the_grader(tmp_path, ending, status, processes):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-c", SCRIPT + ending]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    pids = set(done.stdout.split())
+    assert (done.returncode, done.stderr, len(pids)) == (status, "", processes)
+    deadline = time.monotonic() + 60
+    while any(map(is_running, pids)) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not any(map(is_running, pids))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_answer_type_loads_nothing_heavy_or_particular_to_linux():
+    code = "import sys, grader.answers.code; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pytest", "py_landlock", "pyseccomp", "resource"} & set(loaded)

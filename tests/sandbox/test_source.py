@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from grader.errors import Unreadable
+from grader.sandbox.source import printable, source_of, statements_of
+
+TEXT = "# σ é\ndef f():\n    return 1\n"
+
+
+def notebook(*cells):
+    listed = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Hi ("}, *listed]}).encode()
+
+
+def defined(text):
+    return {name for statement in statements_of("a.py", text) for name in statement.defines}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace("\n", "\r").encode(),
+        "# coding: latin-1\n# é\ndef f(): pass".encode("latin-1"),
+    ],
+)
+def test_python_files_as_editors_save_them(data):
+    assert defined(source_of("a.py", data)) == {"f"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "names"),
+    [
+        (["%matplotlib inline\nimport math", "!pip install numpy\nx = 1"], {"math", "x"}),
+        (["%%bash\nls -l", "%%time\nx = 1"], {"x"}),
+        (["if True:\n    !ls\nx = 1", "len?", "files = !ls", "pip install numpy"], {"x"}),
+        (["x = (5\n     % 2\n     != 0)\n%time x"], {"x"}),
+        (["", "def f():\n    pass"], {"f"}),
+    ],
+)
+def test_notebooks_lose_only_their_magics(cells, names):
+    text = source_of("a.ipynb", notebook(*cells))
+    assert defined(text) == names
+    assert ("% 2" in text) == ("% 2" in cells[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.py", b"x = 1\ndef f(:\n", "SyntaxError at line 2"),
+        ("a.py", b"def f():\nreturn 1\n", "IndentationError at line 2"),
+        ("a.py", b"x = 1\n\nreturn 2\n", "line 3: 'return' outside function"),
+        ("a.py", b"x = 1\ny = '\xe9'\n", "UTF-8"),
+        ("a.py", b"x = 1234\ny = '\0'\n", "null bytes"),
+        ("a.py", b"x = " + b"(" * 5000, "nested"),
+        ("a.py", b"x = " + b"-" * 90_000 + b"1", "nested"),
+        ("a.py", b"x = 1" + b"+1" * 90_000, "nested"),
+        ("a.py", b"x = 1\n" * 40_000, "longer than the limit"),
+        ("a.ipynb", notebook("x = 1", "y = 2\nz = = 3"), "code cell 2, line 2"),
+        ("a.ipynb", b"def f(): pass", "not a Jupyter notebook"),
+        ("a.ipynb", b'{"cells": 3}', "not a Jupyter notebook"),
+        ("a.ipynb", b'{"metadata": ' + b"[" * 100_000, "not a Jupyter notebook"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_unreadable_files_say_why_and_where(name, data, message):
+    with pytest.raises(Unreadable, match=message):
+        statements_of("a.py", source_of(name, data))
+
+
+def test_control_characters_are_spelt_out():
+    assert printable("σ\x1b[2J\r\ud800\n") == "σ\\x1b[2J\\r\\ud800\n"
