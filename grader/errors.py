@@ -52,11 +52,17 @@ class Unreadable(Exception):
     """One answer that cannot be read. The message tells the student why and where."""
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence naming the nearest of `known`, or listing them. It starts with a space."""
+def nearest(name: str, known: Iterable[str]) -> str | None:
     import difflib
 
-    names = {str(option).casefold(): option for option in known}
-    if nearest := difflib.get_close_matches(name.casefold()[:100], names, n=1):
-        return f" Did you mean '{names[nearest[0]]}'?"
-    return f" Choose from: {', '.join(names.values())}." if 0 < len(names) <= 20 else ""
+    names = {option.casefold(): option for option in known}
+    matches = difflib.get_close_matches(name.casefold()[:100], names, n=1)
+    return names[matches[0]] if matches else None
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence naming the nearest of `known`, or listing them. It starts with a space."""
+    names = list(dict.fromkeys(map(str, known)))
+    if near := nearest(name, names):
+        return f" Did you mean '{near}'?"
+    return f" Choose from: {', '.join(names)}." if 0 < len(names) <= 20 else ""

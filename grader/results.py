@@ -8,6 +8,8 @@ from typing import Literal
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from grader.inert import inert_json
+
 Status = Literal["correct", "partial", "incorrect", "blank", "invalid", "review"]
 Reveal = Literal["nothing", "marks", "feedback", "solution"]
 
@@ -105,7 +107,7 @@ class Result(Struct, frozen=True, kw_only=True):
         return replace(self, parts=parts, reveal=reveal)
 
     def to_json(self) -> str:
-        return json.encode(self).decode()
+        return inert_json(json.encode(self, enc_hook=str).decode())
 
 
 def as_score(points: Fraction | float) -> float:

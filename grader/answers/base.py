@@ -11,9 +11,10 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from grader.answers.fields import Share, Source, Text, Word, place_of
-from grader.errors import Problem
+from grader.answers.fields import Expr, Share, Source, Text, Word, fault, place_of
+from grader.errors import CourseError, Problem
 from grader.maths.dice import Dice
+from grader.maths.expressions import evaluate
 from grader.results import Status, Verdict
 
 
@@ -85,7 +86,10 @@ class Example(Struct, frozen=True, forbid_unknown_fields=True):
 
     answer: Source
     status: Status
-    params: dict[str, Source] = {}
+    # Fixes these params. The others take every value that the audit tries.
+    params: dict[str, Expr] = {}
+    # In a table's column, the row that the example is for. Without it, every row.
+    row: Word = ""
 
 
 class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_fields=True):
@@ -101,6 +105,10 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
 
     # The option that holds the key. A table's row can fill it in for a column.
     key_field: ClassVar[str] = "answer"
+    # Whether that key, and so each listed mistake, is a Python expression.
+    key_is_python: ClassVar[bool] = False
+    # The answer is a file of its own, so the sheet has no line for it.
+    in_file: ClassVar[bool] = False
     # Constant answers that the audit tries.
     guesses: ClassVar[tuple[str, ...]] = ()
 
@@ -122,6 +130,10 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
     def key(self, setting: Setting) -> Any:
         """Raises `CourseError` when the author's key cannot be worked out."""
         raise NotImplementedError
+
+    def doubts(self, key: Any, setting: Setting) -> Iterator[str]:
+        """What makes this variant of the part unfair, for the audit to report."""
+        return iter(())
 
     def mistaken(self, answer: str) -> "Part":
         """This part with a listed mistake in place of its key."""
@@ -146,3 +158,13 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
 
 def problem(text: object, message: str) -> Problem:
     return Problem(place_of(text), message)
+
+
+def work_out(source: str, names: dict[str, Any]) -> Any:
+    """An author's expression. Whatever it raises becomes a `CourseError` at its line."""
+    try:
+        return evaluate(source, names)
+    except CourseError:
+        raise
+    except Exception as error:
+        raise fault(source, f"'{source}' raised {type(error).__name__}: {error}.") from error

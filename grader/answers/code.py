@@ -48,6 +48,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
     model: Word = ""
 
     key_field = "function"
+    in_file = True
 
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
         sources = (*self.cases, *self.hidden, *(entry.args for entry in self.generated))

@@ -1,8 +1,10 @@
 """The kinds of text that an author writes in YAML. The course loader checks each by its kind."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from grader.errors import CourseError, Place, Problem
 
@@ -26,12 +28,24 @@ class Located(str):
     """A string from a course file, key or value, that remembers where it was written."""
 
     place = Place()
+    kind = ""
 
 
-def located(text: str, place: Place) -> Located:
+def located(text: str, place: Place, kind: str = "") -> Located:
     result = Located(text)
-    result.place = place
+    result.place, result.kind = place, kind
     return result
+
+
+def strings_in(value: object, kind: str = "") -> Iterator[Located]:
+    """The strings that the author wrote anywhere in a model: those of one kind, or all."""
+    if isinstance(value, Located) and kind in ("", value.kind):
+        yield value
+    elif isinstance(value, Struct):
+        yield from strings_in(astuple(value), kind)
+    elif isinstance(value, dict | tuple | list):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from strings_in(item, kind)
 
 
 def place_of(text: object) -> Place:

@@ -1,0 +1,78 @@
+"""`choice`: pick one option."""
+
+from collections.abc import Iterator, Sequence, Set
+from typing import Any, NamedTuple
+
+from grader.answers.base import Form, Part, Reading, Setting
+from grader.answers.fields import Text
+from grader.answers.options import (
+    Options,
+    OptionsForm,
+    Shown,
+    arrange,
+    by_id,
+    coinciding,
+    count_faults,
+    position_of,
+    write_labels,
+)
+from grader.errors import Problem
+from grader.results import Verdict
+
+
+class Picks(NamedTuple):
+    options: Sequence[Shown]
+    right: Sequence[int]
+
+
+class Picking(Part, frozen=True, kw_only=True):
+    """What `choice` and `choices` have in common."""
+
+    options: Options = ()
+    shuffle: bool = True
+
+    def faults(self, known: Set[str]) -> Iterator[Problem | str]:
+        return count_faults(self.options)
+
+    def shown(self, setting: Setting) -> list[Shown]:
+        return arrange(by_id(self.options), setting, self.shuffle)
+
+    def layout(self, setting: Setting) -> Sequence[str]:
+        return [option.id for option in self.shown(setting)]
+
+    def doubts(self, key: Picks, setting: Setting) -> Iterator[str]:
+        return coinciding(key.options)
+
+    def write(self, key: Picks) -> str:
+        return write_labels(key.options, key.right) or "none"
+
+
+class ChoiceForm(OptionsForm, frozen=True, tag="choice"):
+    def read(self, text: str) -> Reading:
+        position = self.find(text)
+        return Reading(position, self.show([position]))
+
+
+class Choice(Picking, frozen=True, tag="choice"):
+    # An option's id. With Jinja2, it can depend on the params.
+    answer: Text = ""
+
+    def form(self, setting: Setting) -> Form:
+        options = tuple(option.text for option in self.shown(setting))
+        return ChoiceForm(instruction="Choose one option.", options=options)
+
+    def key(self, setting: Setting) -> Picks:
+        options = self.shown(setting)
+        return Picks(options, [position_of(setting.render(self.answer), options, self.answer)])
+
+    def compare(self, value: int, key: Picks) -> Sequence[Verdict]:
+        chosen = key.options[value]
+        # Options that read the same cannot be told apart, so either one is right.
+        if chosen.text == key.options[key.right[0]].text:
+            return (Verdict("correct"),)
+        feedback = chosen.feedback or "This is not the right option."
+        code = f"option:{chosen.id[:40]}"
+        return (Verdict("incorrect", feedback, code, markup=True),)
+
+    def carry(self, key: Picks, value: int | None = None) -> Any:
+        return str(key.options[key.right[0] if value is None else value].id)

@@ -1,0 +1,69 @@
+"""`choices`: tick every option that applies."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from grader.answers.base import Form, Reading, Setting
+from grader.answers.choice import Picking, Picks
+from grader.answers.fields import Text
+from grader.answers.options import OptionsForm, listed, position_of
+from grader.errors import Unreadable
+from grader.results import Verdict, status_for
+
+
+class ChoicesForm(OptionsForm, frozen=True, tag="choices"):
+    def read(self, text: str) -> Reading:
+        try:
+            ticked = sorted(set(self.find_all(text)))
+        except Unreadable:
+            if not re.fullmatch(r"none(?: of (?:them|these))?\.?", text, re.I):
+                raise
+            ticked = []
+        return Reading(ticked, self.show(ticked) or "none")
+
+
+class Choices(Picking, frozen=True, tag="choices"):
+    answer: tuple[Text, ...] | Text = ""
+    # Without it, only the exact set earns anything.
+    partial: bool = True
+
+    def form(self, setting: Setting) -> Form:
+        return ChoicesForm(
+            instruction="Choose every option that applies. Wrong ones cancel right ones.",
+            options=tuple(option.text for option in self.shown(setting)),
+        )
+
+    def key(self, setting: Setting) -> Picks:
+        options = self.shown(setting)
+        source = self.answer if isinstance(self.answer, str) else next(iter(self.answer), "")
+        names = listed(self.answer, setting)
+        return Picks(options, sorted({position_of(name, options, source) for name in names}))
+
+    def doubts(self, key: Picks, setting: Setting) -> Iterator[str]:
+        yield from super().doubts(key, setting)
+        if len(key.right) == len(key.options) and not self.guessable:
+            yield "Every option is right, so ticking every box scores. Add a wrong option."
+
+    def compare(self, value: Sequence[int], key: Picks) -> Sequence[Verdict]:
+        extra = [position for position in value if position not in key.right]
+        hits = len(value) - len(extra)
+        if not extra and hits == len(key.right):
+            return (Verdict("correct"),)
+        credit = Fraction(0)
+        if self.partial and hits:
+            # Shares rather than counts, so that ticking everything comes to exactly nothing.
+            wrong_share = Fraction(len(extra), max(len(key.options) - len(key.right), 1))
+            credit = max(Fraction(hits, len(key.right)) - wrong_share, credit)
+        notes = [key.options[position].feedback for position in extra]
+        if not all(notes):
+            notes.append("Not everything that you chose applies.")
+        if hits < len(key.right):
+            notes.append("Something that applies is missing.")
+        code = f"option:{key.options[extra[0]].id[:40]}" if extra else "missing-option"
+        feedback = " ".join(filter(None, notes))
+        return (Verdict(status_for(credit), feedback, code, credit, markup=True),)
+
+    def carry(self, key: Picks, value: Sequence[int] | None = None) -> Any:
+        return sorted(str(key.options[at].id) for at in (key.right if value is None else value))

@@ -1,0 +1,135 @@
+"""`number`: one value, compared as an exact decimal."""
+
+from collections.abc import Iterator, Sequence, Set
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
+
+from grader.answers.base import Form, Reading, Setting, work_out
+from grader.answers.fields import Expr, fault
+from grader.answers.rounded import Rounded
+from grader.maths.exact import Real, exactly, show_exact, to_fraction
+from grader.maths.expressions import names_in
+from grader.maths.numbers import Typed, read_number
+from grader.maths.precision import Precision, fixed, ten_to
+from grader.results import Verdict
+
+CORRECT = Verdict("correct")
+_WRONG = Verdict("incorrect", "This is not the right value.")
+
+
+class NumberKey(NamedTuple):
+    value: Fraction
+    # As the expression gave it, for later parts to use.
+    computed: Any
+    # False for an irrational value, of which only a float is known.
+    exact: bool
+
+
+class NumberForm(Form, frozen=True, tag="number"):
+    unit: str = ""
+
+    def read(self, text: str) -> Reading:
+        typed = read_number(text, self.unit)
+        return Reading(typed, f"{show_typed(typed)} {self.unit}".strip())
+
+
+class Number(Rounded, frozen=True, tag="number"):
+    answer: Expr = ""
+
+    key_is_python: ClassVar[bool] = True
+    guesses: ClassVar[tuple[str, ...]] = ("0", "0.5", "1", "-1")
+
+    def uses(self) -> Set[str]:
+        return names_in(self.answer)
+
+    def form(self, setting: Setting) -> Form:
+        return NumberForm(instruction=self.asks_for("a number"), unit=str(self.unit))
+
+    def key(self, setting: Setting) -> NumberKey:
+        return number_key(work_out(self.answer, setting.names), self.answer, self.precision)
+
+    def doubts(self, key: NumberKey, setting: Setting) -> Iterator[str]:
+        return untypable([key], self.precision)
+
+    def compare(self, value: Typed, key: NumberKey) -> Sequence[Verdict]:
+        return (compare_number(value, key.value, self.precision),)
+
+    def write(self, key: NumberKey) -> str:
+        return self.precision.write(key.value)
+
+    def carry(self, key: NumberKey, value: Typed | None = None) -> Any:
+        return key.computed if value is None else carried(value, key)
+
+
+def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
+    try:
+        value = to_fraction(computed)
+    except ValueError as error:
+        raise fault(source, f"The key '{source}' is unusable: {error}.") from error
+    exact = not isinstance(computed, Real) or computed.ratio is not None
+    if not exact and precision.exact:
+        # Reference code may have divided plain floats, as in 1/3.
+        simple = value.limit_denominator(100_000)
+        exact = abs(simple - value) <= abs(value) / 10**14
+        value = simple if exact else value
+    return NumberKey(value, computed, exact)
+
+
+def untypable(keys: Sequence[NumberKey], precision: Precision) -> Iterator[str]:
+    if precision.exact and any(not key.exact and len(show_exact(key.value)) > 14 for key in keys):
+        yield "The key cannot be typed exactly. Give 'decimals', 'sigfigs' or 'tolerance'."
+
+
+def carried(typed: Typed, key: NumberKey) -> Any:
+    """A student's value for later parts. A wild one could keep the reference busy for ever."""
+    if abs(typed.value) > 1000 * (abs(key.value) + 10):
+        raise ValueError("too far from the key to follow through")
+    whole = isinstance(key.computed, int) and typed.value.denominator == 1
+    return int(typed.value) if whole else exactly(typed.value)
+
+
+def show_typed(typed: Typed) -> str:
+    if typed.place is not None and -15 <= typed.place < 0:
+        return fixed(typed.value, -typed.place)
+    return show_exact(typed.value)
+
+
+def compare_number(typed: Typed, key: Fraction, precision: Precision) -> Verdict:
+    """Marks one value, and names the slips that need no help from the author."""
+    value = typed.value
+    if precision.accepts(value, key):
+        return CORRECT
+    if not value:
+        return _WRONG
+    if _shortens(typed, key):
+        if typed.place == precision.last_place(key):
+            return _slip("truncated", "Round the last digit instead of cutting the number off.")
+        advice = "Give it exactly, as a fraction if need be" if precision.exact else ""
+        message = f"This has too few digits. {advice or f'Give it {precision}'}."
+        # A bare 1 is as likely a guess as a rounding.
+        return Verdict("incorrect", message, "too-few-digits", recognised=abs(value) != 1)
+    if precision.accepts(-value, key):
+        return _slip("lost-sign", "The size is right, but the sign is not.")
+    if key and precision.accepts(value / 100, key):
+        return _slip("percentage", "This looks like a percentage. Divide by 100, or write the %.")
+    if key and precision.accepts(value * 100, key):
+        return _slip("percentage", "This is 100 times too small. Is a percentage asked for?")
+    place = precision.last_place(key)
+    if place is not None and abs(value - key) < min(ten_to(place + 1), abs(key) / 100):
+        message = "This is close, but not close enough. Keep more digits in your working."
+        return Verdict("incorrect", message, "imprecise")
+    return _WRONG
+
+
+def _shortens(typed: Typed, key: Fraction) -> bool:
+    """Whether the answer is the key, rounded or cut off at the last digit typed."""
+    if typed.place is None:
+        return False
+    gap, unit = abs(typed.value - key), ten_to(typed.place)
+    if typed.place >= 0 and 10 * gap > abs(key):
+        return False
+    return 2 * gap <= unit or (gap < unit and abs(typed.value) < abs(key))
+
+
+def _slip(code: str, feedback: str) -> Verdict:
+    return Verdict("incorrect", feedback, code, recognised=True)

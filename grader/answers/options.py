@@ -1,0 +1,140 @@
+"""Lettered options, shared by `choice`, `choices`, `match` and `order`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from string import ascii_lowercase
+
+from msgspec import Struct
+
+from grader import yamltree
+from grader.answers.base import Form, Setting
+from grader.answers.fields import Text, fault
+from grader.errors import Unreadable, suggest
+
+MAX_LENGTH = 2000
+
+
+class Option(Struct, frozen=True, forbid_unknown_fields=True):
+    text: Text
+    feedback: Text = ""
+
+
+# In a list, an option's text is also its id.
+Options = tuple[Text | Option, ...] | dict[str, Text | Option]
+
+
+class Shown(Struct, frozen=True):
+    """An option as one student sees it."""
+
+    id: str
+    text: str
+    feedback: str
+
+
+class OptionsForm(Form, frozen=True, kw_only=True):
+    # Markdown, in this student's order.
+    options: tuple[str, ...]
+
+    def labels(self) -> Sequence[str]:
+        return labels_for(self.options)
+
+    def legend(self) -> Sequence[tuple[str, str]]:
+        return list(zip(self.labels(), self.options, strict=True))
+
+    def find(self, text: str) -> int:
+        """The position of the option named by its label, its text, or both."""
+        name, labels = _plain(text), self.labels()
+        if (label := name.strip("()[].:'\" ")) in labels:
+            return labels.index(label)
+        for position, (label, option) in enumerate(self.legend()):
+            if re.fullmatch(rf"(\(?{label}[).:] ?)?{re.escape(_plain(option))}", name):
+                return position
+        raise Unreadable(f"'{text[:60]}' is not an option. Choose from {', '.join(labels)}.")
+
+    def find_all(self, text: str) -> list[int]:
+        if len(text) > MAX_LENGTH:
+            raise Unreadable(f"This answer can have at most {MAX_LENGTH:,} characters.")
+        body = re.sub(r"^[\[{](.*)[\]}]$", r"\1", text.strip(), flags=re.S)
+        found: list[int] = []
+        for piece in filter(str.strip, re.split(r"[,;\n]", body)):
+            try:
+                found.append(self.find(piece))
+            except Unreadable:
+                words = re.split(r"\b(?:and|then)\b|[\s&+/<>→-]", piece.casefold())
+                if not {*"".join(words)} <= {*"".join(self.labels()), *"()."}:
+                    raise
+                labels = re.findall(r"\d+|[a-z]", " ".join(words))
+                found.extend(map(self.find, labels))
+        return found
+
+    def show(self, positions: Iterable[int]) -> str:
+        return ", ".join(self.labels()[position] for position in positions)
+
+
+def labels_for(texts: Sequence[str]) -> Sequence[str]:
+    """Letters, unless the options are themselves letters, which would make "b" ambiguous."""
+    letters = list(ascii_lowercase[: len(texts)])
+    if any(_plain(text) in letters for text in texts):
+        return [str(number) for number in range(1, len(texts) + 1)]
+    return letters
+
+
+def write_labels(options: Sequence[Shown], positions: Iterable[int]) -> str:
+    labels = labels_for([option.text for option in options])
+    return ", ".join(labels[position] for position in positions)
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
+    return " ".join(re.sub(r"[$`]", "", text).split()).rstrip(".")
+
+
+def as_option(option: str | Option) -> Option:
+    return option if isinstance(option, Option) else Option(option)
+
+
+def by_id(options: Options) -> dict[str, Option]:
+    if isinstance(options, dict):
+        return {name: as_option(option) for name, option in options.items()}
+    return {option.text: option for option in map(as_option, options)}
+
+
+def count_faults(options: Options) -> Iterator[str]:
+    if len(by_id(options)) < len(options):
+        yield "Two options are the same. Remove one."
+    if not 2 <= len(options) <= len(ascii_lowercase):
+        yield f"List between 2 and {len(ascii_lowercase)} options."
+
+
+def arrange(options: dict[str, Option], setting: Setting, shuffle: bool = True) -> list[Shown]:
+    order = setting.dice.shuffled(options) if shuffle else options
+    render = setting.render
+    return [Shown(id, render(options[id].text), render(options[id].feedback)) for id in order]
+
+
+def coinciding(options: Sequence[Shown]) -> Iterator[str]:
+    texts = [" ".join(option.text.split()) for option in options]
+    if repeated := next((text for text in texts if texts.count(text) > 1), None):
+        yield f"Two options coincide: both read '{repeated}'. Add a 'require' that parts them."
+
+
+def position_of(name: str, options: Sequence[Shown], source: object) -> int:
+    """Where the option that the author named, by id or by text, is shown."""
+    for names in ([option.id for option in options], [option.text for option in options]):
+        if name.strip() in names:
+            return names.index(name.strip())
+    hint = suggest(name, [option.id for option in options])
+    raise fault(source, f"'{name}' is not one of the options.{hint}")
+
+
+def listed(source: str | Sequence[str], setting: Setting) -> list[str]:
+    """The names in a YAML list, or in text such as "[a, b]" from a table's row or Jinja2."""
+    if not isinstance(source, str):
+        return [name for name in map(setting.render, source) if name.strip()]
+    text = setting.render(source).strip()
+    try:
+        tree = yamltree.parse(text if text.startswith("[") else f"[{text}]")
+    except yamltree.Malformed as error:
+        raise fault(source, "Write a list of options, as in [first, second].") from error
+    return [item.source() for item in tree.items]

@@ -1,0 +1,73 @@
+"""`order`: put the options in sequence."""
+
+from collections.abc import Iterator, Sequence, Set
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+from grader.answers.base import Form, Reading, Setting
+from grader.answers.choice import Picking, Picks
+from grader.answers.fields import Text, fault
+from grader.answers.options import OptionsForm, Shown, arrange, by_id, listed, position_of
+from grader.errors import Problem, Unreadable
+from grader.results import Verdict, status_for
+
+
+class OrderForm(OptionsForm, frozen=True, tag="order"):
+    def read(self, text: str) -> Reading:
+        order = self.find_all(text)
+        if sorted(order) != list(range(len(self.options))):
+            raise Unreadable(f"List each of {', '.join(self.labels())} exactly once.")
+        return Reading(order, self.show(order))
+
+
+class Order(Picking, frozen=True, tag="order"):
+    # The options' ids in the right order. Without `options`, the options themselves.
+    answer: tuple[Text, ...] | Text = ""
+    partial: bool = True
+
+    def faults(self, known: Set[str]) -> Iterator[Problem | str]:
+        if not self.options and not self.shuffle:
+            yield "Unshuffled, the answer gives itself away. List 'options' in the order to show."
+        yield from Picking(options=self.options or self._own_options()).faults(known)
+
+    def _own_options(self) -> tuple[str, ...]:
+        return () if isinstance(self.answer, str) else self.answer
+
+    def shown(self, setting: Setting) -> list[Shown]:
+        return arrange(by_id(self.options or self._own_options()), setting, self.shuffle)
+
+    def mistaken(self, answer: str) -> "Order":
+        options = self.options or self._own_options()
+        return Order(options=options, answer=answer, shuffle=self.shuffle, partial=False)
+
+    def form(self, setting: Setting) -> Form:
+        options = tuple(option.text for option in self.shown(setting))
+        return OrderForm(instruction="Put all the options in order.", options=options)
+
+    def key(self, setting: Setting) -> Picks:
+        options = self.shown(setting)
+        source = self.answer if isinstance(self.answer, str) else self.answer[0]
+        right = [position_of(name, options, source) for name in listed(self.answer, setting)]
+        if sorted(right) != list(range(len(options))):
+            raise fault(source, "The answer should list every option exactly once.")
+        return Picks(options, right)
+
+    def compare(self, value: Sequence[int], key: Picks) -> Sequence[Verdict]:
+        given, right = ([key.options[at].text for at in order] for order in (value, key.right))
+        if given == right:
+            return (Verdict("correct"),)
+        if given[::-1] == right:
+            return (Verdict("incorrect", "The order is reversed.", "reversed", recognised=True),)
+        pairs = list(combinations(map(key.right.index, value), 2))
+        swapped = sum(first > second for first, second in pairs)
+        # A random order has half of its pairs right, so credit starts there.
+        credit = max(1 - Fraction(2 * swapped, len(pairs)), Fraction(0)) * self.partial
+        misplaced = (at for at, wanted in zip(value, key.right, strict=True) if at != wanted)
+        advice = next(filter(None, (key.options[at].feedback for at in misplaced)), "")
+        feedback = f"{swapped} of the {len(pairs)} pairs {'is' if swapped == 1 else 'are'} "
+        feedback += f"the wrong way round. {advice}"
+        return (Verdict(status_for(credit), feedback.strip(), "wrong-order", credit, markup=True),)
+
+    def carry(self, key: Picks, value: Sequence[int] | None = None) -> Any:
+        return [str(key.options[at].id) for at in value or key.right]

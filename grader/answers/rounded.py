@@ -1,0 +1,53 @@
+"""The options that say how precise a numeric answer must be."""
+
+from collections.abc import Iterator, Set
+from fractions import Fraction
+from functools import lru_cache
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from grader.answers.base import Part, problem
+from grader.answers.fields import Word
+from grader.errors import Problem, Unreadable
+from grader.maths.numbers import read_number
+from grader.maths.precision import Precision
+
+
+class Rounded(Part, frozen=True, kw_only=True):
+    decimals: Annotated[int, Meta(ge=0, le=15)] | None = None
+    sigfigs: Annotated[int, Meta(ge=1, le=15)] | None = None
+    tolerance: Word = ""
+    rounding: Literal["lenient", "strict"] = "lenient"
+    unit: Word = ""
+
+    @property
+    def precision(self) -> Precision:
+        return _precision(self.decimals, self.sigfigs, self.tolerance, self.rounding == "strict")
+
+    def stated(self) -> list[str]:
+        """The precision options that the author gave."""
+        names = ("decimals", "sigfigs", "tolerance")
+        return [name for name in names if getattr(self, name) not in (None, "")]
+
+    def faults(self, known: Set[str]) -> Iterator[Problem | str]:
+        stated = self.stated()
+        if len(stated) > 1:
+            yield f"Give only one of {' and '.join(stated)}."
+        if self.rounding == "strict" and not {"decimals", "sigfigs"} & {*stated}:
+            yield "'rounding: strict' needs 'decimals' or 'sigfigs'. Add one, or remove it."
+        try:
+            usable = (self.precision.tolerance or 0) >= 0
+        except Unreadable:
+            usable = False
+        if not usable:
+            yield problem(self.tolerance, "Write a tolerance like 0.2 or 2%.")
+
+    def asks_for(self, what: str) -> str:
+        return f"Give {what} {self.precision}{f', in {self.unit}' if self.unit else ''}."
+
+
+@lru_cache(maxsize=256)
+def _precision(decimals: int | None, sigfigs: int | None, margin: str, strict: bool) -> Precision:
+    tolerance: Fraction | None = read_number(margin).value if margin else None
+    return Precision(decimals, sigfigs, tolerance, margin.endswith("%"), strict)
