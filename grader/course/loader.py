@@ -1,0 +1,183 @@
+"""A course folder. Files are read when first needed, so a large course costs one quiz nothing."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.answers.base import problem
+from grader.answers.fields import fault
+from grader.course import faults
+from grader.course.decode import Decoder
+from grader.course.model import Exercise, Quiz, Settings, Swap
+from grader.course.paper import Paper, draw_paper, fold
+from grader.course.reference import Reference
+from grader.course.slots import Plan, plan
+from grader.course.swaps import KnownMistake
+from grader.errors import CourseError, GraderError, Place, Problem, suggest
+from grader.maths.expressions import names_of
+
+
+def load_course(path: str | os.PathLike[str] | None = None) -> "Course":
+    """The course in `path`, or else the nearest one at or above the working folder."""
+    start = Path(path or ".").resolve()
+    for folder in [start] if path else [start, *start.parents]:
+        if (folder / "exercises").is_dir():
+            return Course(folder)
+    where = f"{path} is not a course" if path else "There is no course here or in a folder above"
+    advice = "Name one with --course, or start one with 'grader init DIR'."
+    raise CourseError(f"{where}: a course has an exercises/ folder. {advice}")
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._exercises: dict[str, list[str]] = {}
+        self._quizzes: dict[str, list[str]] = {}
+        self._mistakes = ""
+        self._plans: dict[str, Plan] = {}
+        self._loaded: dict[str, tuple[str, Quiz, dict[str, Plan]]] = {}
+        for folder, folders, names in os.walk(root / "exercises"):
+            folders[:] = sorted(name for name in folders if name[0] not in "._")
+            inside = Path(folder).relative_to(root).as_posix()
+            for name in sorted(names):
+                self._index(f"{inside}/{name}", name)
+
+    def _index(self, file: str, name: str) -> None:
+        stem, _, suffix = fold(name).rpartition(".")
+        if suffix not in ("yaml", "yml") or name[0] in "._":
+            return
+        if stem == "mistakes" and file.count("/") == 1:
+            self._mistakes = file
+        elif stem.endswith(".quiz"):
+            self._quizzes.setdefault(stem.removesuffix(".quiz"), []).append(file)
+        else:
+            self._exercises.setdefault(stem, []).append(file)
+
+    @property
+    def exercise_ids(self) -> list[str]:
+        return [_id(files[0], 1) for files in self._exercises.values()]
+
+    @property
+    def quiz_names(self) -> list[str]:
+        return [_id(files[0], 2) for files in self._quizzes.values()]
+
+    @property
+    def title(self) -> str:
+        return str(self.settings.title) or self.root.name
+
+    @cached_property
+    def settings(self) -> Settings:
+        names = [name for name in ("course.yaml", "course.yml") if (self.root / name).exists()]
+        settings: Settings = self._load(names, Settings) if names else Settings()
+        return settings
+
+    @cached_property
+    def reference(self) -> Reference:
+        return Reference(self.root / "reference")
+
+    @cached_property
+    def mistakes(self) -> tuple[KnownMistake, ...]:
+        if not self._mistakes:
+            return ()
+
+        def check(swaps: dict[str, Swap], _: set[str]) -> Iterable[Problem]:
+            for swap in swaps.values():
+                yield from faults.swap_faults(swap, self.reference)
+
+        swaps = self._load([self._mistakes], dict[str, Swap], check)
+        return tuple(KnownMistake(code, swap, self.reference) for code, swap in swaps.items())
+
+    def _load(
+        self,
+        files: list[str],
+        model: Any,
+        check: Callable[[Any, set[str]], Iterable[Problem]] = lambda *_: (),
+    ) -> Any:
+        """Decodes and checks one file, and raises all of its problems together."""
+        decoder = Decoder(files[0])
+        problems = decoder.problems
+        for twin in files[1:]:
+            problems.append(Problem(Place(twin), f"{files[0]} has the same name. Rename one."))
+        value = decoder.load(self.root / files[0], model)
+        if value is not None:
+            problems += problems_of(lambda: problems.extend(check(value, decoder.dropped)))
+        if problems:
+            raise CourseError(*sorted(set(problems)))
+        return value
+
+    def plan(self, id: str) -> Plan:
+        """The exercise with this id."""
+        key = fold(id)
+        if key not in self._exercises:
+            raise fault(id, f"There is no exercise '{id}'.{suggest(id, self.exercise_ids)}")
+        if key not in self._plans:
+            files = self._exercises[key]
+            folder = (self.root / files[0]).parent
+
+            def check(exercise: Exercise, dropped: set[str]) -> Iterable[Problem]:
+                if not exercise.parts and not dropped:
+                    yield Problem(Place(files[0], 1, "parts"), "Add at least one part.")
+                known = names_of(self.reference.names) | dropped
+                yield from faults.exercise_faults(exercise, known, folder)
+
+            exercise = self._load(files, Exercise, check)
+            self._plans[key] = plan(_id(files[0], 1), files[0], folder, exercise)
+        return self._plans[key]
+
+    def quiz(self, name: str) -> tuple[str, Quiz, dict[str, Plan]]:
+        """A quiz's own name, its settings and its exercises. An exercise is a quiz of one."""
+        key = fold(name)
+        if key not in self._loaded:
+            if key not in self._quizzes and key not in self._exercises:
+                hint = suggest(name, self.quiz_names + self.exercise_ids)
+                raise GraderError(problem(name, f"There is no quiz '{name[:80]}'.{hint}"))
+            # The seed and the mistakes are part of every quiz, so their errors are listed too.
+            problems = problems_of(
+                lambda: self.settings, lambda: self.mistakes, lambda: self._load_quiz(key)
+            )
+            if problems:
+                self._loaded.pop(key, None)
+                raise CourseError(*problems)
+        return self._loaded[key]
+
+    def _load_quiz(self, key: str) -> None:
+        if key not in self._quizzes:
+            only = self.plan(key)
+            self._loaded[key] = (only.id, Quiz(exercises=(only.id,)), {only.id: only})
+            return
+        files = self._quizzes[key]
+        plans: dict[str, Plan] = {}
+
+        def check(quiz: Quiz, _: set[str]) -> Iterable[Problem]:
+            for id in (id for entry in quiz.entries() for id in entry.ids):
+                try:
+                    plans[id] = self.plan(id)
+                except CourseError as error:
+                    yield from error.problems
+            yield from faults.quiz_faults(quiz, files[0], plans)
+
+        self._loaded[key] = (_id(files[0], 2), self._load(files, Quiz, check), plans)
+
+    def draw(self, quiz: str, student: str) -> Paper:
+        """The student's own version of the quiz."""
+        if not fold(student):
+            raise GraderError("The student's id is empty.")
+        name, settings, plans = self.quiz(quiz)
+        return draw_paper(self.settings.seed, name, settings, plans, self.reference.names, student)
+
+
+def problems_of(*steps: Callable[[], object]) -> list[Problem]:
+    """Runs every step, and gathers what they raise, without repeats."""
+    problems: list[Problem] = []
+    for step in steps:
+        try:
+            step()
+        except CourseError as error:
+            problems.extend(error.problems)
+    return list(dict.fromkeys(problems))
+
+
+def _id(file: str, suffixes: int) -> str:
+    return file.rpartition("/")[2].rsplit(".", suffixes)[0]

@@ -1,0 +1,89 @@
+"""What the files of a course may hold. The loader and the JSON Schema both follow these."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from grader.answers.fields import Expr, Share, Text, Word
+from grader.answers.registry import Single
+from grader.answers.table import Table
+from grader.course.deadline import Late
+from grader.course.figure import Figure
+from grader.results import Reveal
+
+Size = Annotated[int, Meta(ge=1, le=1000)]
+Points = Annotated[float, Meta(ge=0, le=1e6)]
+
+
+class Draw(Struct, frozen=True, forbid_unknown_fields=True):
+    """A param drawn for each student: from min to max in steps, or from a list of choices."""
+
+    min: float | None = None
+    max: float | None = None
+    step: Annotated[float, Meta(gt=0)] | None = None
+    choice: tuple[Any, ...] | None = None
+    size: Size | None = None
+    # No value appears twice in the list.
+    distinct: bool = False
+
+
+class Exercise(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """One exercise: exercises/ID.yaml."""
+
+    title: Text = ""
+    params: dict[str, Draw | list[Any] | bool | int | float | str] = {}
+    let: dict[str, Expr] = {}
+    require: tuple[Expr, ...] = ()
+    prompt: Text = ""
+    figures: tuple[Figure, ...] = ()
+    parts: dict[str, Single | Table]
+    hints: tuple[Text, ...] = ()
+    solution: Text = ""
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    """One exercise of a quiz, or a pool from which each student gets `pick`."""
+
+    exercise: Word = ""
+    pick: Size = 1
+    pool: tuple[Word, ...] = field(default=(), name="from")
+    # What each exercise is worth here, or a factor on its own points.
+    points: Points | None = None
+    weight: Points = 1
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.exercise,) if self.exercise else self.pool
+
+
+class Quiz(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A set of exercises: exercises/NAME.quiz.yaml."""
+
+    title: Word = ""
+    # Markdown shown above the exercises.
+    intro: Word = ""
+    exercises: tuple[Word | Entry, ...]
+    shuffle: bool = False
+    due: Word = ""
+    late: Late | None = None
+    reveal: Reveal = "feedback"
+
+    def entries(self) -> list[Entry]:
+        return [Entry(entry) if isinstance(entry, str) else entry for entry in self.exercises]
+
+
+class Swap(Struct, frozen=True, forbid_unknown_fields=True):
+    """A mistake written once, in exercises/mistakes.yaml: a wrong version of a function."""
+
+    replace: Word
+    # An expression in the function's own parameters.
+    wrong: Expr = field(name="with")
+    feedback: Word
+    credit: Share = 0
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """course.yaml."""
+
+    title: Word = ""
+    seed: Word = ""

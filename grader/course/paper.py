@@ -1,0 +1,50 @@
+"""One student's version of a quiz."""
+
+import unicodedata
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from grader.course.model import Quiz
+from grader.course.slots import Plan
+from grader.course.variant import Variant
+from grader.maths.dice import Dice
+from grader.maths.exact import to_fraction
+
+
+def fold(id: str) -> str:
+    """Ids are compared without letter case or outer spaces."""
+    return unicodedata.normalize("NFC", id.strip().casefold())
+
+
+class Paper(Struct, frozen=True):
+    # The quiz's name, and the student's id as it was given.
+    quiz: str
+    student: str
+    settings: Quiz
+    variants: tuple[Variant, ...]
+
+
+def draw_paper(
+    seed: str,
+    name: str,
+    quiz: Quiz,
+    plans: Mapping[str, Plan],
+    reference: dict[str, Any],
+    student: str,
+) -> Paper:
+    order = Dice(seed, name, "", fold(student))
+    variants = {}
+    for entry in quiz.entries():
+        pool = {plans[id].id: plans[id] for id in entry.ids}
+        picked = order.at("pool").shuffled(pool)[: entry.pick] if entry.pool else pool
+        for id, plan in pool.items():
+            if id in picked:
+                scale: Fraction = to_fraction(entry.weight)
+                if entry.points is not None and plan.points:
+                    scale *= to_fraction(entry.points) / plan.points
+                variants[id] = Variant(plan, reference, Dice(seed, name, id, fold(student)), scale)
+    ids = order.at("order").shuffled(variants) if quiz.shuffle else variants
+    return Paper(name, student.strip(), quiz, tuple(variants[id] for id in ids))

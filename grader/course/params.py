@@ -1,0 +1,91 @@
+"""Drawing params. Changing how a value is picked changes every student's numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count, product
+from math import perm
+from typing import Any
+
+from grader.course.model import Draw
+from grader.maths.dice import Dice
+from grader.maths.exact import exactly, lift, to_fraction
+
+
+def draw_faults(draw: Draw) -> Iterator[str]:
+    if draw.choice is not None:
+        if (draw.min, draw.max, draw.step) != (None, None, None):
+            yield "Give either 'choice', or 'min' and 'max', not both."
+        elif not draw.choice:
+            yield "List at least one value to choose from."
+    elif draw.min is None or draw.max is None:
+        yield "Give 'min', 'max' and 'step', or 'choice: [...]'."
+        return
+    elif draw.min > draw.max:
+        yield "'min' is above 'max'. Swap them."
+        return
+    elif draw.step is None and (draw.min % 1 or draw.max % 1):
+        yield "Add a 'step', such as 0.1. Without one, only whole numbers are drawn."
+    if draw.distinct and _choices(draw) < (draw.size or 1):
+        yield f"There are only {_choices(draw)} distinct values. Lower 'size', or allow more."
+
+
+@lru_cache(maxsize=1024)
+def _grid(low: float, high: float, step: float | None) -> tuple[Fraction, Fraction, int]:
+    first, stride = to_fraction(low), to_fraction(step or 1)
+    return first, stride, (to_fraction(high) - first) // stride + 1
+
+
+def _choices(draw: Draw) -> int:
+    if draw.choice is not None:
+        return len(draw.choice)
+    return _grid(draw.min, draw.max, draw.step)[2]
+
+
+def _value(draw: Draw, index: int) -> Any:
+    if draw.choice is not None:
+        return lift(draw.choice[index])
+    first, stride, _ = _grid(draw.min, draw.max, draw.step)
+    value = first + index * stride
+    return int(value) if first.denominator == stride.denominator == 1 else exactly(value)
+
+
+def _values(draw: Draw, indices: Sequence[int]) -> Any:
+    values = [_value(draw, index) for index in indices]
+    return values if draw.size else values[0]
+
+
+def draw_param(param: Any, dice: Dice) -> Any:
+    if not isinstance(param, Draw):
+        return lift(param)
+    indices: list[int] = []
+    for roll in count():
+        index = dice.at(roll).below(_choices(param))
+        if not (param.distinct and index in indices):
+            indices.append(index)
+        if len(indices) == (param.size or 1):
+            break
+    return _values(param, indices)
+
+
+def count_variants(params: Mapping[str, Any]) -> int:
+    """How many ways the params can come out, before `require`."""
+    total = 1
+    for draw in params.values():
+        if isinstance(draw, Draw):
+            total *= (perm if draw.distinct else pow)(_choices(draw), draw.size or 1)
+    return total
+
+
+def every_variant(params: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    for values in product(*map(_every_value, params.values())):
+        yield dict(zip(map(str, params), values, strict=True))
+
+
+def _every_value(param: Any) -> list[Any]:
+    if not isinstance(param, Draw):
+        return [lift(param)]
+    picks = product(range(_choices(param)), repeat=param.size or 1)
+    return [
+        _values(param, pick) for pick in picks if not param.distinct or len({*pick}) == len(pick)
+    ]

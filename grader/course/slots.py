@@ -1,0 +1,122 @@
+"""An exercise flattened into slots, one for each answer, with what each depends on."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.answers.base import Part
+from grader.answers.table import Table
+from grader.course.model import Exercise
+from grader.maths.exact import to_fraction
+from grader.maths.expressions import names_in
+
+
+class Slot(Struct, frozen=True, eq=False):
+    """A part, or one cell of a table."""
+
+    # (part,) or (part, row, column)
+    address: tuple[str, ...]
+    part: Part
+    points: Fraction
+    given: bool
+    # The earlier parts that the key or its mistakes name. A table is all of its cells.
+    earlier: Mapping[str, "tuple[Slot, ...]"]
+    # The row's names, in order: those known from params alone, and those that need earlier parts.
+    bindings: Mapping[str, str]
+    late_bindings: Mapping[str, str]
+    # The earlier cells of the row that the key or its mistakes name.
+    beside: Mapping[str, "Slot"]
+    # Every name that the key depends on, through bindings, `let` and earlier answers.
+    reach: frozenset[str]
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.address)
+
+
+class Plan(Struct, frozen=True):
+    """A loaded exercise."""
+
+    id: str
+    file: str
+    folder: Path
+    exercise: Exercise
+    parts: Mapping[str, tuple[Slot, ...]]
+    points: Fraction
+
+    def slots(self) -> list[Slot]:
+        return [slot for slots in self.parts.values() for slot in slots]
+
+
+def plan(id: str, file: str, folder: Path, exercise: Exercise) -> Plan:
+    parts: dict[str, tuple[Slot, ...]] = {}
+    for name, part in exercise.parts.items():
+        points = to_fraction(part.points)
+        if isinstance(part, Table):
+            parts[str(name)] = tuple(_cells(str(name), part, points, exercise, parts))
+        else:
+            slot = _slot((str(name),), part, points, False, exercise, parts, {}, {})
+            parts[str(name)] = (slot,)
+    total = sum((to_fraction(part.points) for part in exercise.parts.values()), Fraction(0))
+    return Plan(id, file, folder, exercise, parts, total)
+
+
+def _cells(
+    name: str,
+    table: Table,
+    points: Fraction,
+    exercise: Exercise,
+    parts: Mapping[str, tuple[Slot, ...]],
+) -> Iterable[Slot]:
+    cells = {
+        (row, column): table.cell(row, column) for row in table.rows for column in table.columns
+    }
+    weights = {
+        at: Fraction(0) if table.is_given(*at) else to_fraction(part.points)
+        for at, part in cells.items()
+    }
+    total = sum(weights.values())
+    rows: dict[str, dict[str, Slot]] = {row: {} for row in table.rows}
+    for (row, column), part in cells.items():
+        address = (name, str(row), str(column))
+        share, given = points * weights[row, column] / total, table.is_given(row, column)
+        slot = _slot(address, part, share, given, exercise, parts, table.bindings(row), rows[row])
+        rows[row][column] = slot
+        yield slot
+
+
+def _slot(
+    address: tuple[str, ...],
+    part: Part,
+    points: Fraction,
+    given: bool,
+    exercise: Exercise,
+    parts: Mapping[str, tuple[Slot, ...]],
+    bindings: Mapping[str, str],
+    row: Mapping[str, Slot],
+) -> Slot:
+    named = set(part.uses()).union(*(part.mistaken(m.answer).uses() for m in part.mistakes))
+    beside = {name: slot for name, slot in row.items() if name in named}
+    late: dict[str, str] = {}
+    for name, source in bindings.items():
+        if names_in(source) & {*parts, *late}:
+            late[name] = source
+    early = {name: source for name, source in bindings.items() if name not in late}
+    named = _through(named - beside.keys(), late)
+    late = {name: source for name, source in late.items() if name in named}
+    shadowed = early.keys() | (late.keys() - set().union(*map(names_in, late.values())))
+    earlier = {name: slots for name, slots in parts.items() if name in named - shadowed}
+    inputs = [*beside.values(), *(slot for slots in earlier.values() for slot in slots)]
+    reach = _through(_through(named, early), exercise.let).union(*(slot.reach for slot in inputs))
+    return Slot(address, part, points, given, earlier, early, late, beside, frozenset(reach))
+
+
+def _through(names: set[str], definitions: Mapping[str, str]) -> set[str]:
+    """`names`, and all that their definitions name. A definition names only earlier ones."""
+    names = set(names)
+    for name, source in reversed(list(definitions.items())):
+        if name in names:
+            names |= names_in(source)
+    return names

@@ -1,0 +1,101 @@
+"""Jinja2 for the text fields of an exercise."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from grader.answers.fields import fault
+from grader.errors import CourseError
+from grader.maths import precision
+from grader.maths.exact import lift, to_fraction
+
+if TYPE_CHECKING:
+    from jinja2 import Environment, Template
+
+_MARKUP = re.compile(r"\{[{%#]")
+BRACE_CLASH = (
+    "If these are LaTeX's braces, they clash with Jinja2's {{, {% and {#. "
+    "Keep them apart with spaces, as in \\frac{ {{ a }} }{2}."
+)
+
+
+def show(value: Any) -> str:
+    """A value as a page shows it: 1.4, never 1.4000000000000001."""
+    value = lift(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(show, value))}]"
+    named = callable(value) and not isinstance(value, str)
+    return str(getattr(value, "__name__", value) if named else value)
+
+
+def _each(write: Any) -> Any:
+    def apply(value: Any, digits: int) -> Any:
+        if isinstance(value, list | tuple):
+            return [apply(entry, digits) for entry in value]
+        return write(to_fraction(value), digits)
+
+    return apply
+
+
+def signed(value: Any) -> str:
+    """For the middle of a sum: "+ 1.4" or "- 1.4"."""
+    text = show(value)
+    return f"- {text[1:]}" if text.startswith("-") else f"+ {text}"
+
+
+def paren(value: Any) -> str:
+    """For after an operator: a negative number gets brackets."""
+    text = show(value)
+    return f"({text})" if text.startswith("-") else text
+
+
+FILTERS = {
+    "fixed": _each(precision.fixed),
+    "sigfigs": _each(precision.significant),
+    "signed": signed,
+    "paren": paren,
+    "latex": lambda value: getattr(value, "latex", None) or show(value),
+}
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(undefined=StrictUndefined, finalize=show)
+    environment.filters.update(FILTERS)
+    return environment
+
+
+@lru_cache(maxsize=8192)
+def _template(text: str) -> "Template":
+    return _environment().from_string(text)
+
+
+def names_in_text(text: str) -> set[str]:
+    """The names that a text needs. Raises `CourseError` when it is not valid Jinja2."""
+    if not _MARKUP.search(text):
+        return set()
+    from jinja2 import TemplateSyntaxError, meta
+
+    try:
+        return meta.find_undeclared_variables(_environment().parse(text))
+    except TemplateSyntaxError as error:
+        line = text.split("\n")[error.lineno - 1].strip()
+        advice = BRACE_CLASH if "filter" not in str(error.message) else ""
+        raise fault(
+            text, f"Jinja2 cannot read '{line}': {error.message} {advice}".strip()
+        ) from error
+
+
+def render(text: str, names: Mapping[str, Any]) -> str:
+    """`names` is an expression's namespace."""
+    if not _MARKUP.search(text):
+        return str(text).strip()
+    try:
+        return _template(str(text)).render({**names["__builtins__"], **names}).strip()
+    except CourseError:
+        raise
+    except Exception as error:
+        raise fault(text, f"This text does not render: {type(error).__name__}: {error}.") from error

@@ -1,0 +1,230 @@
+"""One student's version of an exercise: its params, its texts and its keys."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from grader.answers.base import Form, Setting, work_out
+from grader.answers.fields import fault
+from grader.course import templating
+from grader.course.params import draw_param
+from grader.course.slots import Plan, Slot
+from grader.errors import CourseError
+from grader.maths.dice import Dice
+from grader.maths.expressions import names_in
+
+MAX_DRAWS = 10_000
+ValueOf = Callable[[Slot], Any]
+
+
+class Variant:
+    """Nothing is drawn until it is needed, and a broken exercise then raises `CourseError`."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        reference: dict[str, Any],
+        dice: Dice,
+        scale: Fraction = Fraction(1),
+        fixed: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.plan, self.reference, self.dice = plan, reference, dice
+        self.id, self.exercise = plan.id, plan.exercise
+        # What the quiz multiplies the exercise's points by.
+        self.scale = scale
+        self._fixed = fixed or {}
+        self._forms: dict[Slot, Form] = {}
+
+    @cached_property
+    def _drawn(self) -> tuple[dict[str, Any], dict[str, Any]] | CourseError:
+        specs = self.exercise.params
+        unmet = ""
+        for attempt in range(MAX_DRAWS if specs.keys() - self._fixed.keys() else 1):
+            params = {
+                str(name): self._fixed[name]
+                if name in self._fixed
+                else draw_param(spec, self.dice.at("param", name, attempt))
+                for name, spec in specs.items()
+            }
+            names = bind(params, self.reference)
+            try:
+                if not (unmet := self._derive(names)):
+                    return params, names
+            except CourseError as error:
+                return error
+        return Unsatisfied(*fault(unmet, f"No params meet '{unmet}'. Loosen it.").problems)
+
+    def _derive(self, names: dict[str, Any]) -> str:
+        """Adds the `let` values, and returns the first condition that fails, if any.
+
+        Each condition is tried as early as it can be, so it can guard a later `let`.
+        """
+        pending = dict(self.exercise.let)
+        conditions = list(self.exercise.require)
+        while True:
+            for condition in [c for c in conditions if names_in(c).isdisjoint(pending)]:
+                conditions.remove(condition)
+                if not work_out(condition, names):
+                    return condition
+            if not pending:
+                return ""
+            name = next(iter(pending))
+            names[name] = work_out(pending.pop(name), names)
+
+    def _outcome(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        if isinstance(self._drawn, CourseError):
+            raise self._drawn
+        return self._drawn
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return self._outcome()[0]
+
+    @cached_property
+    def keys(self) -> "Keys":
+        return Keys(self, self._outcome()[1])
+
+    def keys_under(self, reference: dict[str, Any]) -> "Keys":
+        """The keys that the same params give with a faulty reference."""
+        names = bind(self.params, reference)
+        for name, source in self.exercise.let.items():
+            names[name] = work_out(source, names)
+        return Keys(self, names)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when the params or the order of options do. It says nothing of any key."""
+        params = sorted(f"{name}={templating.show(value)}" for name, value in self.params.items())
+        layouts = {
+            f"{slot.address[0]}.{slot.address[-1]}={'|'.join(layout)}"
+            for slot in self.plan.slots()
+            if (layout := slot.part.layout(self.keys.keyless(slot)))
+        }
+        return self.dice.at("fingerprint", *params, *sorted(layouts)).digest()[:5].hex()
+
+    def form(self, slot: Slot) -> Form:
+        if slot not in self._forms:
+            self._forms[slot] = slot.part.form(self.keys.setting(slot))
+        return self._forms[slot]
+
+    def render(self, text: str) -> str:
+        """A text field for the student's eyes. Keys are out of its reach."""
+        return templating.render(text, self.keys.names)
+
+    def solution(self) -> str:
+        keys = self.keys
+        values = {name: _gather(slots, keys.value) for name, slots in self.plan.parts.items()}
+        return templating.render(self.exercise.solution, keys.names | values)
+
+
+class Unsatisfied(CourseError):
+    """No draw met the exercise's `require`."""
+
+
+class Keys:
+    """Works out each slot's key, from the true earlier values or from a student's."""
+
+    def __init__(self, variant: Variant, names: dict[str, Any]) -> None:
+        self.variant, self.names = variant, names
+        self._keys: dict[Slot, Any] = {}
+        self._keyless: dict[Slot, Setting] = {}
+        self._rows: dict[tuple[str, ...], dict[str, Any]] = {}
+
+    def keyless(self, slot: Slot) -> Setting:
+        """The slot's setting without any earlier answer."""
+        if slot not in self._keyless:
+            row = slot.address[:2]
+            if row not in self._rows:
+                self._rows[row] = _extend(self.names, slot.bindings)
+            names = self._rows[row]
+            # Cells share their column's dice, so that its options are lettered alike.
+            dice = self.variant.dice.at("part", *slot.address[::2])
+            self._keyless[slot] = Setting(
+                names, lambda text: templating.render(text, names), dice, self.variant.plan.folder
+            )
+        return self._keyless[slot]
+
+    def setting(self, slot: Slot, value_of: ValueOf | None = None) -> Setting:
+        base = self.keyless(slot)
+        if not (slot.earlier or slot.beside):
+            return base
+        value_of = value_of or self.value
+        earlier = {name: _gather(slots, value_of) for name, slots in slot.earlier.items()}
+        names = _extend(base.names | earlier, slot.late_bindings)
+        names.update((name, value_of(cell)) for name, cell in slot.beside.items())
+        return Setting(names, base.render, base.dice, base.folder)
+
+    def key(self, slot: Slot) -> Any:
+        if slot not in self._keys:
+            self._keys[slot] = slot.part.key(self.setting(slot))
+        return self._keys[slot]
+
+    def value(self, slot: Slot) -> Any:
+        return slot.part.carry(self.key(slot))
+
+    def written(self, slot: Slot) -> str:
+        """The model answer, as a student would type it."""
+        return slot.part.write(self.key(slot))
+
+
+def _extend(names: dict[str, Any], bindings: Mapping[str, str]) -> dict[str, Any]:
+    if bindings:
+        names = dict(names)
+        for name, source in bindings.items():
+            names[name] = work_out(source, names)
+    return names
+
+
+def _gather(slots: tuple[Slot, ...], value_of: ValueOf) -> Any:
+    return value_of(slots[0]) if len(slots[0].address) == 1 else _Cells(slots, value_of, 1)
+
+
+class _Cells:
+    """A table or a row, read as t.row.column or t["row"]["column"].
+
+    Cells are fetched as they are read, so follow-through rests on those that were used.
+    """
+
+    def __init__(self, slots: tuple[Slot, ...], value_of: ValueOf, depth: int) -> None:
+        self._slots, self._value_of, self._depth = slots, value_of, depth
+
+    def __getitem__(self, name: object) -> Any:
+        slots = tuple(slot for slot in self._slots if slot.address[self._depth] == str(name))
+        if not slots:
+            raise KeyError(name)
+        return _Cells(slots, self._value_of, 2) if self._depth == 1 else self._value_of(slots[0])
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(f"the table has no row or column '{name}'") from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys(slot.address[self._depth] for slot in self._slots))
+
+
+class _FunctionName(str):
+    """A param such as `sigmoid`, which prints as its name and can be called."""
+
+    function: Callable[..., Any]
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.function(*args, **keywords)
+
+
+def bind(params: Mapping[str, Any], reference: dict[str, Any]) -> dict[str, Any]:
+    """A namespace with the params in front of the reference."""
+
+    def link(value: Any) -> Any:
+        if isinstance(value, list):
+            return [link(entry) for entry in value]
+        if isinstance(value, dict):
+            return {name: link(entry) for name, entry in value.items()}
+        if isinstance(value, str) and callable(function := reference["__builtins__"].get(value)):
+            value = _FunctionName(value)
+            value.function = function
+        return value
+
+    return reference | {name: link(value) for name, value in params.items()}
