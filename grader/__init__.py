@@ -1,0 +1,46 @@
+"""An auto-grader for maths and machine learning, with each student's own numbers."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from grader.course.loader import Course, load_course
+    from grader.course.paper import Paper
+    from grader.course.variant import Variant
+    from grader.errors import CourseError, GraderError, SubmissionError
+    from grader.marking.grade import grade
+    from grader.maths.formulas import check_expression
+    from grader.results import Mark, Result, Verdict
+
+__all__ = [
+    "Course",
+    "CourseError",
+    "GraderError",
+    "Mark",
+    "Paper",
+    "Result",
+    "SubmissionError",
+    "Variant",
+    "Verdict",
+    "check_expression",
+    "grade",
+    "load_course",
+]
+
+# Imported on first use, because pytest loads this package in every project.
+_HOMES = {
+    "course.loader": "Course load_course",
+    "course.paper": "Paper",
+    "course.variant": "Variant",
+    "errors": "CourseError GraderError SubmissionError",
+    "marking.grade": "grade",
+    "maths.formulas": "check_expression",
+    "results": "Mark Result Verdict",
+}
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    for module, names in _HOMES.items():
+        if name in names.split():
+            return globals().setdefault(name, getattr(import_module(f"grader.{module}"), name))
+    raise AttributeError(f"module 'grader' has no attribute '{name}'")

@@ -1,0 +1,196 @@
+"""Variant + submission -> result. Every front end gets its marks here."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from grader.answers.base import Workspace
+from grader.course.loader import Course
+from grader.course.paper import Paper, fold
+from grader.course.slots import Slot
+from grader.course.variant import Variant
+from grader.errors import CourseError, Place, Problem, SubmissionError
+from grader.marking.judge import Judge
+from grader.marking.marks import Scored, roll_up, score
+from grader.marking.reading import Read, read_answer
+from grader.marking.sheet import Address, Answer, Placed, Sheet, place_answers
+from grader.marking.submission import SHEET, Submission, read_submission
+from grader.results import Mark, Result, Reveal, Verdict
+
+_NOTHING = Answer()
+
+
+def grade(
+    course: Course,
+    submission: Submission | str | os.PathLike[str],
+    *,
+    quiz: str | None = None,
+    student: str | None = None,
+    reveal: Reveal | None = None,
+    trust_code: bool = False,
+    private: Sequence[Path] = (),
+) -> Result:
+    """Marks one submission. `quiz` and `student` outrank the sheet, and `reveal` the quiz.
+
+    `private` names folders, besides the course, that student code must not read. Raises
+    `GraderError` when the course or the submission as a whole cannot be used.
+    """
+    if not isinstance(submission, Submission):
+        submission = read_submission(submission)
+    sheet = submission.sheet or Sheet(submission.name)
+    paper = course.draw(*identify(sheet, quiz, student))
+    held = contradiction(sheet, paper.quiz, paper.student)
+    slots = [(variant, slot) for variant in paper.variants for slot in variant.plan.slots()]
+    if submission.sheet is None and not all(slot.part.in_file for _, slot in slots):
+        raise SubmissionError(Problem(Place(submission.name), f"There is no {SHEET} here."))
+    addresses = [(variant.id, *slot.address) for variant, slot in slots]
+    placed = Placed({}, []) if held else place_answers(sheet, addresses)
+    holds = {variant.id: held or _stale(variant, sheet, placed) for variant in paper.variants}
+    workspace = Workspace(submission.files, trust_code, (course.root, *private))
+    notes = [f"Line {note.place.line}: {note.message}" for note in placed.notes]
+    return mark_paper(course, paper, placed.answers, workspace, reveal, holds, notes)
+
+
+def identify(sheet: Sheet, quiz: str | None, student: str | None) -> tuple[str, str]:
+    ids = {"quiz": quiz or sheet.quiz, "student": student or sheet.student}
+    missing = [
+        Problem(Place(sheet.file), f"No {name} is named. Add a '{name}:' line, or pass --{name}.")
+        for name, id in ids.items()
+        if not id
+    ]
+    if missing:
+        raise SubmissionError(*missing)
+    return ids["quiz"], ids["student"]
+
+
+def contradiction(sheet: Sheet, quiz: str, student: str) -> Verdict | None:
+    for name, written, actual in (("quiz", sheet.quiz, quiz), ("student", sheet.student, student)):
+        if written and fold(written) != fold(actual):
+            message = f"The sheet is for the {name} '{written[:80]}', not '{actual}'."
+            return Verdict("review", message, f"other-{name}")
+    return None
+
+
+def staleness(id: str, fingerprint: str, sheet: Sheet, placed: Placed) -> Verdict | None:
+    """Whether the sheet was made for another version of this exercise."""
+    written = sheet.fingerprints.get(fold(id))
+    if written and written != fingerprint:
+        message = "This exercise's numbers are not those that the sheet was made with."
+        return Verdict("review", f"{message} The course or the sheet's ids changed.", "stale-sheet")
+    if sheet.fingerprints and not written:
+        lines = (answer.text for at, answer in placed.answers.items() if at[0] == id)
+        listed = any(fold(key.text) == fold(id) for key, _ in sheet.answers.pairs())
+        if not listed and not any(lines):
+            message = "This exercise was not in the quiz when the sheet was made."
+            return Verdict("review", message, "stale-sheet")
+    return None
+
+
+def _stale(variant: Variant, sheet: Sheet, placed: Placed) -> Verdict | None:
+    try:
+        return (
+            staleness(variant.id, variant.fingerprint, sheet, placed)
+            if sheet.fingerprints
+            else None
+        )
+    except Exception as error:
+        return _fault(error)
+
+
+def mark_paper(
+    course: Course,
+    paper: Paper,
+    answers: Mapping[Address, Answer],
+    workspace: Workspace,
+    reveal: Reveal | None = None,
+    holds: Mapping[str, Verdict | None] | None = None,
+    notes: Sequence[str] = (),
+) -> Result:
+    """Marks answers that are already placed. An exercise in `holds` gets that verdict instead."""
+    reveal = reveal or paper.settings.reveal
+    marks = [
+        mark
+        for variant in paper.variants
+        for mark in mark_variant(
+            Judge(variant, course.mistakes, workspace),
+            answers,
+            reveal == "solution",
+            (holds or {}).get(variant.id),
+        )
+    ]
+    empty = Result(
+        quiz=paper.quiz,
+        student=paper.student,
+        score=0,
+        max_score=0,
+        provisional=False,
+        parts=(),
+        notes=tuple(notes),
+        reveal=reveal,
+    )
+    return empty.with_parts(marks).limited_to(reveal)
+
+
+def mark_variant(
+    judge: Judge, answers: Mapping[Address, Answer], keys: bool, held: Verdict | None = None
+) -> Iterator[Mark]:
+    """One mark for each part. With `keys`, marks carry the model answers."""
+    id = judge.variant.id
+    for name, slots in judge.variant.plan.parts.items():
+        cells = [
+            _mark_slot(judge, slot, answers.get((id, *slot.address), _NOTHING), keys, held)
+            for slot in slots
+            if not slot.given
+        ]
+        if len(slots[0].address) == 1:
+            yield cells[0].mark
+        else:
+            line = min((cell.mark.line for cell in cells if cell.mark.line), default=0)
+            yield roll_up(Mark(id, name, "blank", 0, 0, "", line=line), cells).mark
+
+
+def _mark_slot(
+    judge: Judge, slot: Slot, answer: Answer, keys: bool, held: Verdict | None
+) -> Scored:
+    variant = judge.variant
+    read, key = Read(answer.text[:300], answer.line, verdict=held), ""
+    try:
+        if not held:
+            # First, so that a broken key is reviewed even when nothing was answered.
+            variant.keys.key(slot)
+            read = read_answer(variant.form(slot), answer, judge.workspace.files)
+            key = variant.keys.written(slot) if keys else ""
+        verdicts = [read.verdict] if read.verdict else []
+        if read.reading:
+            verdicts = [*judge.judge(slot, read.reading.value)]
+            if answer.null and verdicts[0].status != "correct":
+                read, verdicts = Read("", answer.line), [Verdict("blank", "No answer was given.")]
+    except Exception as error:
+        verdicts = [_fault(error)]
+    blank = Mark(
+        variant.id,
+        slot.address[0],
+        "blank",
+        0,
+        0,
+        "",
+        cell=slot.address[1:],
+        typed=read.typed,
+        read_as=read.reading.shown if read.reading else "",
+        key=key,
+        line=read.line,
+    )
+    return score(blank, verdicts, slot.points * variant.scale, keys)
+
+
+def _fault(error: Exception) -> Verdict:
+    """Not the student's doing. The author's message may quote the key, so only its place shows."""
+    if isinstance(error, CourseError):
+        where = error.problems[0].place
+        message = f"The course has a fault{f' ({where})' if where.file else ''}"
+        code = "course-fault"
+    else:
+        message, code = f"The grader failed here ({type(error).__name__})", "grader-fault"
+    return Verdict(
+        "review", f"{message}, so your instructor will mark this.", code, spoiler=str(error)
+    )

@@ -1,0 +1,178 @@
+"""Decides the answers to one variant, in order, so that later ones can follow through.
+
+Each entry of an answer takes the first of these that matches it: the key; the key worked out from
+the student's own earlier answers; a mistake that the part lists; one from mistakes.yaml.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.answers.base import Part, Setting, Workspace
+from grader.course.slots import Slot
+from grader.course.swaps import KnownMistake
+from grader.course.variant import Keys, Variant
+from grader.maths.exact import to_fraction
+from grader.results import Verdict, status_for
+
+_FOLLOWS = "This follows from your own earlier answer, so it earns part of the credit."
+# A way to be right or knowingly wrong: how to compare, and the verdict that a match gets.
+Theory = tuple[Callable[[], Sequence[Verdict]], Callable[[], Verdict]]
+
+
+class _Judged(Struct, frozen=True):
+    value: Any
+    verdicts: Sequence[Verdict]
+    # Some answer in the chain up to here was right, or a recognised mistake.
+    grounded: bool
+
+    @property
+    def accepted(self) -> bool:
+        return all(verdict.status == "correct" for verdict in self.verdicts)
+
+
+class Judge:
+    def __init__(
+        self, variant: Variant, mistakes: Sequence[KnownMistake], workspace: Workspace
+    ) -> None:
+        self.variant, self.mistakes, self.workspace = variant, mistakes, workspace
+        self._judged: dict[Slot, _Judged] = {}
+        self._swapped: dict[KnownMistake, Keys] = {}
+
+    def judge(self, slot: Slot, value: Any) -> Sequence[Verdict]:
+        """One verdict for each entry of a readable answer."""
+        key = self.variant.keys.key(slot)
+        observed = slot.part.observe(value, key, self.workspace)
+        verdicts = list(slot.part.compare(observed, key))
+        if any(map(_is_open, verdicts)):
+            self._explain(slot, observed, verdicts)
+        grounded = any(verdict.status == "correct" or verdict.recognised for verdict in verdicts)
+        self._judged[slot] = _Judged(value, verdicts, grounded or self._grounded(slot))
+        return verdicts
+
+    def _inputs(self, slot: Slot) -> list[Slot]:
+        """The earlier slots that the key reads."""
+        if not (slot.earlier or slot.beside):
+            return []
+        keys, read = self.variant.keys, []
+
+        def note(earlier: Slot) -> Any:
+            read.append(earlier)
+            return keys.value(earlier)
+
+        setting = keys.setting(slot, note)
+        if any(len(slots[0].address) > 1 for slots in slot.earlier.values()):
+            # Only working the key out shows which cells of a table it takes.
+            slot.part.key(setting)
+        spare = (slot.earlier.keys() | slot.beside.keys()) - slot.part.uses()
+        return [at for at in read if slot.late_bindings or at.address[-1] not in spare]
+
+    def _grounded(self, slot: Slot) -> bool:
+        return any(
+            self._judged[at].grounded if at in self._judged else self._grounded(at)
+            for at in self._inputs(slot)
+        )
+
+    def _own(self, slot: Slot) -> Any:
+        """The student's value. A blank or unreadable answer stands for its key."""
+        keys, judged = self.variant.keys, self._judged.get(slot)
+        return slot.part.carry(keys.key(slot), judged.value) if judged else keys.value(slot)
+
+    def _explain(self, slot: Slot, observed: Any, verdicts: list[Verdict]) -> None:
+        settled = [not _is_open(verdict) for verdict in verdicts]
+        for compare, outcome in self._theories(slot, observed):
+            try:
+                matches = compare()
+            except Exception:
+                # The student's values, or a wrong function, can make the reference raise.
+                continue
+            if len(matches) != len(verdicts):
+                continue
+            for at, match in enumerate(matches):
+                if match.status == "correct" and not settled[at]:
+                    verdicts[at], settled[at] = _merge(verdicts[at], outcome()), True
+            if all(settled):
+                return
+
+    def _theories(self, slot: Slot, observed: Any) -> Iterator[Theory]:
+        keys, part = self.variant.keys, slot.part
+
+        def compare(part: Part, setting: Callable[[], Setting]) -> Sequence[Verdict]:
+            return part.compare(observed, part.key(setting()))
+
+        def swapped(mistake: KnownMistake, own: bool) -> Setting:
+            if mistake not in self._swapped:
+                self._swapped[mistake] = self.variant.keys_under(mistake.names)
+            return self._swapped[mistake].setting(slot, self._own if own else None)
+
+        true, own = partial(keys.setting, slot), partial(keys.setting, slot, self._own)
+        answered = [self._judged[at] for at in self._inputs(slot) if at in self._judged]
+        # What a match on the student's own values is worth.
+        share = Fraction(1)
+        if not all(judged.accepted for judged in answered):
+            share = to_fraction(part.follow_through) * self._grounded(slot)
+        if answered:
+            yield partial(compare, part, own), partial(_followed, share)
+        for number, listed in enumerate(part.mistakes, 1):
+            wrong, code = part.mistaken(listed.answer), listed.code or f"mistake-{number}"
+            text = partial(keys.keyless(slot).render, listed.feedback)
+            credit = to_fraction(listed.credit)
+            yield partial(compare, wrong, true), partial(_slip, text, code, credit)
+            if slot.earlier or slot.beside:
+                yield (
+                    partial(compare, wrong, own),
+                    partial(_slip, text, code, credit * share, share),
+                )
+        reach = slot.reach | _words(self.variant.params)
+        for known in self.mistakes:
+            if not known.affects.isdisjoint(reach):
+                text, credit = partial(str, known.swap.feedback), to_fraction(known.swap.credit)
+                if slot.earlier or slot.beside:
+                    slip = partial(_slip, text, known.code, credit * share, share)
+                    yield partial(compare, part, partial(swapped, known, True)), slip
+                slip = partial(_slip, text, known.code, credit)
+                yield partial(compare, part, partial(swapped, known, False)), slip
+
+
+def _is_open(verdict: Verdict) -> bool:
+    return verdict.status in ("incorrect", "partial") or verdict.code == "to-be-read"
+
+
+def _words(value: Any) -> set[str]:
+    """The text among the params, which may name reference functions."""
+    if isinstance(value, dict | list):
+        return set().union(*map(_words, value.values() if isinstance(value, dict) else value))
+    return {value} if isinstance(value, str) else set()
+
+
+def _followed(share: Fraction) -> Verdict:
+    if share >= 1:
+        return Verdict("correct", "This follows from your own earlier answers.", "follow-through")
+    if share:
+        return Verdict("partial", _FOLLOWS, "follow-through", share)
+    message = "This follows from your earlier answers, but they are wrong. Start with those."
+    return Verdict("incorrect", message, "follows-wrong-answers")
+
+
+def _slip(
+    text: Callable[[], str], code: str, credit: Fraction, share: Fraction = Fraction(1)
+) -> Verdict:
+    status = status_for(credit)
+    return Verdict(status, text().strip(), str(code), credit, recognised=share > 0, markup=True)
+
+
+def _merge(direct: Verdict, found: Verdict) -> Verdict:
+    """An explanation never costs credit that the answer had already earned."""
+    credit = max(direct.earned, found.earned)
+    return replace(
+        found,
+        status=status_for(credit),
+        credit=credit,
+        recognised=found.recognised or direct.recognised,
+        detail=direct.detail,
+        spoiler=direct.spoiler,
+    )

@@ -1,0 +1,55 @@
+"""Shows how each answer is read, from the keyless outline alone."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader import files
+from grader.course.outline import Outline
+from grader.errors import Place, Problem, SubmissionError
+from grader.marking.grade import contradiction, staleness
+from grader.marking.reading import Read, read_answer
+from grader.marking.sheet import Address, Answer, Placed, Sheet, place_answers
+from grader.marking.submission import Submission
+
+
+class Validation(Struct, frozen=True):
+    quiz: str
+    student: str
+    file: str
+    answers: tuple[tuple[Address, Read], ...]
+    # Faults of the sheet as a whole, such as a misspelt id.
+    notes: tuple[Problem, ...]
+
+    def count(self, status: str) -> int:
+        return sum(bool(read.verdict and read.verdict.status == status) for _, read in self.answers)
+
+    @property
+    def faults(self) -> int:
+        return self.count("invalid") + len(self.notes)
+
+
+def read_outline(path: Path) -> Outline:
+    try:
+        return msgspec.json.decode(files.read_bytes(path, SubmissionError), type=Outline)
+    except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
+        message = f"This file was changed or damaged ({error}). Get a fresh copy."
+        raise SubmissionError(Problem(Place(str(path)), message)) from error
+
+
+def validate(outline: Outline, submission: Submission) -> Validation:
+    sheet = submission.sheet or Sheet(submission.name)
+    held = contradiction(sheet, outline.quiz, outline.student)
+    addresses = [blank.address for blank in outline.blanks]
+    placed = Placed({}, []) if held else place_answers(sheet, addresses)
+    notes = [Problem(Place(sheet.file), held.feedback)] if held else placed.notes
+    for id, fingerprint in outline.fingerprints.items():
+        if not held and (stale := staleness(id, fingerprint, sheet, placed)):
+            notes.append(Problem(Place(sheet.file, 0, id), stale.feedback))
+    answers = tuple(
+        (at, read_answer(blank.form, placed.answers.get(at, Answer()), submission.files))
+        for at, blank in zip(addresses, outline.blanks, strict=True)
+        if blank.form and not held
+    )
+    return Validation(outline.quiz, outline.student, sheet.file, answers, tuple(notes))
