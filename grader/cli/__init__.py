@@ -1,0 +1,55 @@
+"""The `grader` command. Each subcommand imports its engine when it runs, so --help is quick."""
+
+import sys
+from typing import Any
+
+import click
+
+from grader.cli.check import check
+from grader.cli.grade import grade
+from grader.cli.init import init, schema
+from grader.cli.render import render
+from grader.cli.validate import validate
+from grader.errors import GraderError
+from grader.inert import inert
+
+
+class _Grader(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                # A console that has no σ should not end the run.
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except GraderError as error:
+            messages = list(map(str, error.problems))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            messages = [f"{error.filename}: {error.strerror}." if error.filename else str(error)]
+        for message in messages:
+            click.echo(f"{click.style('error:', fg='red')} {inert(message)}", err=True)
+        raise SystemExit(2)
+
+
+@click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="nudge-grader")
+def main() -> None:
+    """Write, hand out and grade exercises in which each student has their own numbers.
+
+    \b
+    Exit status: 0 done; 1 under --min-score, or faults found;
+    2 unusable input or course; 3 something needs review.
+    """
+
+
+for _command in (
+    init,
+    check,
+    render,
+    validate,
+    grade,
+    schema,
+):
+    main.add_command(_command)

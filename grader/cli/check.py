@@ -1,0 +1,8 @@
+"""`grader check`."""
+
+import click
+
+
+@click.command()
+def check() -> None:
+    """Audit the course."""

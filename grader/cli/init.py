@@ -1,0 +1,33 @@
+"""`grader init` and `grader schema`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@click.option("--course", "root", type=options.PATH, metavar="DIR", help="Start from this course.")
+def init(folder: Path, root: Path | None) -> None:
+    """Start a course repository from the bundled course."""
+    from grader.render.scaffold import start_course
+
+    sample = start_course(folder, root)
+    click.echo(f"Started a course in {folder}, with a seed of its own. Try:\n")
+    click.echo(f"  cd {click.format_filename(folder)}\n  grader check")
+    if sample:
+        click.echo(f"  grader grade {sample}")
+    click.echo("  grader serve")
+
+
+@click.command()
+@click.argument(
+    "kind", type=click.Choice(["exercise", "quiz", "mistakes", "course"]), default="exercise"
+)
+def schema(kind: str) -> None:
+    """Print a file's JSON Schema, for completion in editors."""
+    from grader.course.schema import schema_text
+
+    click.echo(schema_text(kind).encode(), nl=False)

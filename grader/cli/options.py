@@ -1,0 +1,54 @@
+"""Options and output that several commands share."""
+
+import math
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path)
+
+course = click.option(
+    "--course",
+    "root",
+    type=PATH,
+    metavar="DIR",
+    help="The course. Default: the nearest one at or above the working folder.",
+)
+quiz = click.option("--quiz", metavar="QUIZ", help="The quiz. Outranks the sheet's.")
+student = click.option("--student", metavar="ID", help="The student. Outranks the sheet's.")
+trust_code = click.option(
+    "--trust-code", is_flag=True, help="Run student code even where it cannot be confined."
+)
+
+
+class MinScore:
+    """A pass mark, in points or as a percentage."""
+
+    def __init__(self, text: str) -> None:
+        self.percent = text.strip().endswith("%")
+        try:
+            self.value = float(text.strip().removesuffix("%"))
+        except ValueError:
+            self.value = math.nan
+        if not math.isfinite(self.value):
+            raise click.BadParameter("Give points, such as 7.5, or a percentage, such as 80%.")
+
+    def missed(self, score: float, max_score: float) -> bool:
+        return score + 1e-9 < (self.value * max_score / 100 if self.percent else self.value)
+
+
+min_score = click.option(
+    "--min-score", type=MinScore, metavar="N|N%", help="Exit with 1 below this score."
+)
+
+
+def width() -> int:
+    return min(shutil.get_terminal_size((100, 24)).columns, 120)
+
+
+def show(lines: Iterable[str]) -> None:
+    colour = False if os.environ.get("NO_COLOR") else bool(os.environ.get("FORCE_COLOR")) or None
+    click.echo("\n".join(lines), color=colour)

@@ -1,0 +1,41 @@
+"""`grader render`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.inert import inert
+
+
+@click.command()
+@click.argument("quiz")
+@options.course
+@click.option("--student", metavar="ID", help="Whose numbers to draw.")
+@click.option("--roster", type=options.PATH, metavar="CSV", help="Make one folder a student.")
+@click.option("--out", type=options.PATH, metavar="DIR", required=True, help="Where to write.")
+@click.option(
+    "--format", type=click.Choice(["html", "md", "pdf"]), default="html", show_default=True
+)
+@click.option("--key", is_flag=True, help="Fill in the model answers and worked solutions.")
+def render(
+    quiz: str,
+    root: Path | None,
+    student: str | None,
+    roster: Path | None,
+    out: Path,
+    format: str,
+    key: bool,
+) -> None:
+    """Write a student's questions, answer sheet and starter code."""
+    from grader.course.loader import load_course
+    from grader.render.handout import write_handouts
+
+    if (student is None) == (roster is None):
+        raise click.UsageError("Give either --student or --roster.")
+    course = load_course(root)
+    students = {out: student or ""}
+    papers = {folder: course.draw(quiz, id) for folder, id in students.items()}
+    write_handouts(course, papers, format, key)
+    count = f"{len(papers)} folders" if roster else f"quiz.{format} and answers.yaml"
+    click.echo(inert(f"Wrote {count} in {out}{', with the keys' if key else ''}."))

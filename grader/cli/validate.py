@@ -1,0 +1,41 @@
+"""`grader validate`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.errors import GraderError
+
+
+@click.command()
+@click.argument("path", type=options.PATH)
+@options.course
+@options.quiz
+@options.student
+def validate(path: Path, root: Path | None, quiz: str | None, student: str | None) -> None:
+    """Show how each answer is read, without marking it.
+
+    Away from the course, this uses the form.json that came with the sheet.
+    """
+    from grader.course import outline
+    from grader.course.loader import load_course
+    from grader.marking import validate as validating
+    from grader.marking.grade import identify
+    from grader.marking.sheet import Sheet
+    from grader.marking.submission import read_submission
+    from grader.render.terminal import validation_report
+
+    submission = read_submission(path)
+    try:
+        course = load_course(root)
+        ids = identify(submission.sheet or Sheet(submission.name), quiz, student)
+        forms = outline.outline_of(course.draw(*ids))
+    except GraderError:
+        beside = (path if path.is_dir() else path.parent) / outline.FILE
+        if root or not beside.exists():
+            raise
+        forms = validating.read_outline(beside)
+    validation = validating.validate(forms, submission)
+    options.show(validation_report(validation, options.width()))
+    raise SystemExit(int(validation.faults > 0))

@@ -1,0 +1,67 @@
+"""MathML as one line of readable text: σ(z) = 1/(1 + e^(-z))."""
+
+import re
+import unicodedata
+from xml.etree.ElementTree import Element, fromstring
+
+_SPACED = frozenset("=+-<>≤≥≈≠×→∈∪")
+_SIMPLE = re.compile(r"[\d.]+|[^\W\d]'*|\([^()]*\)")
+
+
+def plain_maths(mathml: str) -> str:
+    text = _text(fromstring(mathml.replace("&nbsp;", " ")))
+    return "\n".join(" ".join(line.split()) for line in text.split("\n"))
+
+
+def _group(text: str) -> str:
+    text = text.strip()
+    return text if _SIMPLE.fullmatch(text) else f"({text})"
+
+
+def _row(children: list[Element]) -> str:
+    text = ""
+    for child in children:
+        piece = _text(child)
+        unary = not text.strip() or text.rstrip()[-1] in "([{,=<>≤≥≈×"
+        if child.tag == "mo" and piece in _SPACED and not (unary and piece in "+-"):
+            piece = f" {piece} "
+        elif piece == ",":
+            piece = ", "
+        elif re.search(r"[a-z]{2}$|[_^/]\w+$", text) and piece[:1].isalnum():
+            piece = f" {piece}"
+        text += piece
+    return text
+
+
+def _text(node: Element) -> str:
+    children = list(node)
+    if not children:
+        text = re.sub("[\u2061-\u2064\ufe00-\ufe0f]", "", node.text or "")
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("′", "'")
+        return " " if node.tag == "mspace" else text
+    if node.tag == "mtable":
+        return "\n".join(" ".join(map(_text, row)) for row in children)
+    if node.tag == "msqrt":
+        return f"√{_group(_row(children))}"
+    if node.tag not in (
+        "mfrac",
+        "msub",
+        "msup",
+        "msubsup",
+        "munder",
+        "mover",
+        "munderover",
+        "mroot",
+    ):
+        return _row(children)
+    base, *scripts = map(_text, children)
+    if node.tag == "mfrac":
+        return f"{_group(base)}/{_group(scripts[0])}"
+    if node.tag == "mroot":
+        return f"{_group(base)}^(1/{_group(scripts[0])})"
+    marks = {"msub": "_", "munder": "_", "msup": "^", "mover": "^"}.get(node.tag, "_^")
+    for mark, script in zip(marks, scripts, strict=True):
+        accent = not script.strip("'") or node.get("accent") == "true"
+        word = mark == "_" and script.isalnum()
+        base += script if accent else mark + (script if word else _group(script))
+    return base

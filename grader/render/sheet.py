@@ -1,0 +1,47 @@
+"""Writes the answer sheet: each question as a comment, above the line for its answer."""
+
+import re
+import textwrap
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.marking.sheet import Address
+from grader.marking.typed_yaml import quote
+from grader.render import markup
+from grader.render.templates import fill
+from grader.render.view import PaperView
+
+_WIDTH = 96
+_WORD = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d_](?:[\w .@-]*\w)?", re.I)
+_NUMBERS = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?|\[-?\d[-\d., e/]*\]")
+_FORMULA = re.compile(r"(?!null$)[\w(-][\w()+*/^.,<>=' -]*(?<! )")
+
+
+def write_sheet(root: Path, view: PaperView, answers: Mapping[Address, str] | None = None) -> str:
+    """With no `answers`, the view's model answers if it has them, else blanks."""
+    if answers is None:
+        answers = {box.address: box.key for box in view.boxes()}
+    return fill(
+        root, "answers.yaml.j2", paper=view, answers=answers, id=_id, value=_value, comment=_comment
+    )
+
+
+def _id(text: str) -> str:
+    return text if _WORD.fullmatch(text) else quote(text)
+
+
+def _value(text: str) -> str:
+    """Bare, as a student would type it, unless a YAML reader would then choke or lose some."""
+    bare = _NUMBERS.fullmatch(text) or (_FORMULA.fullmatch(text) and not re.match(r"-( |$)", text))
+    return text and f" {text if bare else quote(text)}"
+
+
+def _comment(markdown: str, indent: int) -> str:
+    lead = " " * indent + "# "
+    return "\n".join(
+        piece
+        for line in markup.plain(markdown).splitlines()
+        for piece in textwrap.wrap(
+            line, _WIDTH, initial_indent=lead, subsequent_indent=lead, break_on_hyphens=False
+        )
+    )

@@ -1,0 +1,110 @@
+"""Results and validations as text for a terminal or a CI log."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from click import style
+
+from grader.inert import inert
+from grader.marking.validate import Validation
+from grader.render import markup
+from grader.results import Mark, Result, Status, show_score
+
+_LOOK: dict[Status, tuple[str, str]] = {
+    "correct": ("✓", "green"),
+    "partial": ("◐", "yellow"),
+    "incorrect": ("✗", "red"),
+    "blank": ("·", "bright_black"),
+    "invalid": ("!", "magenta"),
+    "review": ("?", "cyan"),
+}
+
+
+def score_line(result: Result) -> str:
+    if result.reveal == "nothing":
+        return "Received. This quiz does not show marks."
+    share = f" ({100 * result.score / result.max_score:.0f}%)" if result.max_score else ""
+    waiting = sum(mark.status == "review" for mark in result.parts)
+    held = f", provisional: {waiting} part{'s' * (waiting != 1)} to review" if waiting else ""
+    return f"Score: {show_score(result.score)} / {show_score(result.max_score)}{share}{held}"
+
+
+def report(result: Result, width: int = 100) -> Iterator[str]:
+    yield style(inert(f"{result.quiz} · {result.student}"), bold=True)
+    if result.reveal != "nothing":
+        marks = [inner for mark in result.parts for inner in (mark, *mark.cells)]
+        column = max(len(_name(mark)) + 2 * bool(mark.cell) for mark in marks)
+        exercise = ""
+        for mark in result.parts:
+            if mark.exercise != exercise:
+                exercise = mark.exercise
+                yield from ("", style(exercise, bold=True))
+            yield from mark_lines(mark, width, column, 2)
+    for note in result.notes:
+        yield from ("", *_wrapped(f"Note: {note}", 0, width, "yellow"))
+    yield from ("", style(score_line(result), bold=True))
+
+
+def _name(mark: Mark) -> str:
+    name = ".".join(mark.cell) or mark.part
+    return f"entry {name}" if mark.cell and name.isdigit() else name
+
+
+def mark_lines(mark: Mark, width: int, column: int = 0, indent: int = 0) -> Iterator[str]:
+    """One mark with its reason, then its cells."""
+    symbol, colour = _LOOK[mark.status]
+    points = f"{show_score(mark.score)}/{show_score(mark.max_score)}"
+    head = f"{symbol} {_name(mark):<{column}}  {mark.status:<9} {points:>9}"
+    answer = mark.typed
+    if mark.read_as and re.sub(r"\s", "", mark.read_as) != re.sub(r"\s", "", mark.typed):
+        answer += f"  (read as {mark.read_as})"
+    line = " " * indent + style(head, fg=colour) + "  " + inert(" ".join(answer.split()))
+    yield line.rstrip()
+    alike = {(cell.status, cell.feedback) for cell in mark.cells}
+    # Twenty blank cells need only one line.
+    folded = len(alike) == 1 and not any(cell.typed or cell.key for cell in mark.cells)
+    shown = mark.cells[0] if folded else mark
+    if not shown.cells and shown.feedback:
+        text = markup.plain(shown.feedback) if shown.markup else shown.feedback
+        where = f"Line {mark.line}: " if mark.status == "invalid" and mark.line else ""
+        yield from _wrapped(where + text, indent + 4, width)
+    if mark.key and mark.status != "correct":
+        yield from _wrapped(f"Model answer: {mark.key}", indent + 4, width)
+    for cell in () if folded else mark.cells:
+        yield from mark_lines(cell, width, max(column - 2, 0), indent + 2)
+
+
+def _wrapped(text: str, indent: int, width: int, colour: str | None = None) -> Iterator[str]:
+    for line in text.split("\n"):
+        # Made inert after wrapping, which could bring "::" to the start of a line.
+        for piece in textwrap.wrap(inert(line), max(width - indent, 30), break_on_hyphens=False):
+            yield " " * indent + (style(inert(piece), fg=colour) if colour else inert(piece))
+
+
+def validation_report(validation: Validation, width: int = 100) -> Iterator[str]:
+    yield style(inert(f"{validation.quiz} · {validation.student}"), bold=True)
+    column = max((len(".".join(at[1:])) for at, _ in validation.answers), default=0)
+    exercise = ""
+    for address, read in validation.answers:
+        if address[0] != exercise:
+            exercise = address[0]
+            yield from ("", style(inert(exercise), bold=True))
+        name = inert(f"{'.'.join(address[1:]):<{column}}")
+        if read.reading:
+            yield f"  › {name}  read as {inert(' '.join(read.reading.shown.split()))}"
+            yield from _wrapped(read.reading.note, 6, width, "yellow")
+        elif read.verdict:
+            symbol, colour = _LOOK[read.verdict.status]
+            head = style(f"  {symbol} {name}  {read.verdict.status}", fg=colour)
+            yield f"{head} {inert(' '.join(read.typed.split()))}".rstrip()
+            if read.verdict.status == "invalid":
+                where = f"Line {read.line}: " if read.line else ""
+                yield from _wrapped(where + read.verdict.feedback, 6, width)
+    for note in validation.notes:
+        yield from ("", *_wrapped(str(note), 0, width, "yellow"))
+    blank, invalid = validation.count("blank"), validation.count("invalid")
+    counts = (
+        f"{len(validation.answers) - blank - invalid} read, {blank} blank, {invalid} unreadable"
+    )
+    yield from ("", style(f"{counts}. Nothing was marked.", bold=True))
