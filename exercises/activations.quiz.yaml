@@ -1,0 +1,7 @@
+title: Activation functions
+exercises:
+  - sigmoid-value
+  - nudge-slope
+  - five-activations
+  - softmax
+  - sigmoid-derivative

@@ -1,0 +1,73 @@
+title: Five activations, one network
+params:
+  x1: {min: 0.3, max: 0.9, step: 0.1}
+  x2: {min: 0.3, max: 0.9, step: 0.1}
+  w11: {min: 1, max: 2, step: 0.1}
+  w12: {min: 1, max: 2, step: 0.1}
+  b1: {min: -1.2, max: -0.4, step: 0.1}
+  w21: {min: -1.6, max: -0.8, step: 0.1}
+  w22: {min: 0.2, max: 0.8, step: 0.1}
+  b2: {min: -0.5, max: -0.2, step: 0.1}
+  v1: {min: 0.8, max: 1.4, step: 0.1}
+  v2: {min: -1.2, max: -0.6, step: 0.1}
+  c: {min: 0.2, max: 0.5, step: 0.1}
+require:
+  # One neuron on each side of 0, where the five activations differ.
+  - 0.6 <= neuron([w11, w12], [x1, x2], b1) <= 2
+  - neuron([w11, w12], [x1, x2], b1) != 1
+  - -1.5 <= neuron([w21, w22], [x1, x2], b2) <= -0.4
+  - neuron([w21, w22], [x1, x2], b2) not in (-1, -neuron([w11, w12], [x1, x2], b1))
+prompt: |
+  A small network predicts rain from humidity $x_1 = {{ x1 }}$ and cloud cover $x_2 = {{ x2 }}$.
+  Its two hidden neurons compute
+
+  $$z_1 = {{ w11 }} x_1 {{ w12 | signed }} x_2 {{ b1 | signed }}, \qquad z_2 = {{ w21 }} x_1 {{ w22 | signed }} x_2 {{ b2 | signed }},$$
+
+  and pass these through an activation $f$ to give $a_1 = f(z_1)$ and $a_2 = f(z_2)$. The output neuron
+  gives the probability of rain:
+
+  $$z = {{ v1 }} a_1 {{ v2 | signed }} a_2 {{ c | signed }}, \qquad p = \sigma(z).$$
+parts:
+  z1:
+    type: number
+    prompt: The first hidden neuron's sum, $z_1$
+    answer: neuron([w11, w12], [x1, x2], b1)
+    decimals: 2
+    points: 0.5
+  z2:
+    type: number
+    prompt: The second hidden neuron's sum, $z_2$
+    answer: neuron([w21, w22], [x1, x2], b2)
+    decimals: 2
+    points: 0.5
+  table:
+    type: table
+    prompt: |
+      Run the network once with each hidden activation. Leaky ReLU has $\alpha = 0.01$, and PReLU
+      has $a = 0.25$. The output neuron keeps its sigmoid throughout.
+    rows:
+      sigmoid: {f: sigmoid}
+      tanh: {f: tanh}
+      relu: {f: relu}
+      leaky-relu: {f: leaky_relu}
+      prelu: {f: prelu}
+    columns:
+      a1: f(z1)
+      a2: {type: number, answer: f(z2), guessable: true}
+      z: neuron([v1, v2], [a1, a2], c)
+      p: probability(z)
+    labels: {sigmoid: Sigmoid, relu: ReLU, leaky-relu: Leaky ReLU, prelu: PReLU, a1: $a_1$, a2: $a_2$, z: $z$, p: $p$}
+    decimals: 4
+    points: 5
+hints:
+  - $z_1$ and $z_2$ are the same in every row. Only the activation changes.
+  - The three ReLUs agree on a positive input. They differ in what they do with a negative one.
+solution: |
+  The hidden sums are $z_1 = {{ z1 }}$ and $z_2 = {{ z2 }}$. With tanh, for example,
+  $a_1 = {{ table.tanh.a1 | fixed(4) }}$ and $a_2 = {{ table.tanh.a2 | fixed(4) }}$, so
+
+  $$z = {{ v1 }} \times {{ table.tanh.a1 | fixed(4) }} {{ v2 | signed }} \times {{ table.tanh.a2 | fixed(4) | paren }} {{ c | signed }} = {{ table.tanh.z | fixed(4) }}$$
+
+  and $p = \sigma(z) = {{ table.tanh.p | fixed(4) }}$. The other rows go the same way. The weights never
+  changed, yet $p$ runs from ${{ table.sigmoid.p | fixed(4) }}$ with sigmoid to
+  ${{ table.prelu.p | fixed(4) }}$ with PReLU: the activation is part of the model.
