@@ -6,22 +6,65 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.answers.base import problem
-from grader.answers.fields import Expr, Text, Word
-from grader.errors import Problem
+from grader.answers.fields import Expr, Text, Word, strings_in
+from grader.errors import Problem, suggest
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg")
+# Past this, curves cannot be told apart without colour.
+MAX_CURVES = 8
+
+
+class Axis(Struct, frozen=True, forbid_unknown_fields=True):
+    """An end that is left out is fitted to what is drawn."""
+
+    label: Text = ""
+    min: Expr | None = None
+    max: Expr | None = None
+
+
+class Secant(Struct, frozen=True, forbid_unknown_fields=True):
+    """The line through a function's values at `at` and `at + nudge`."""
+
+    of: Expr
+    at: Expr
+    nudge: Expr
+    label: Text = "secant"
 
 
 class Figure(Struct, frozen=True, forbid_unknown_fields=True):
-    """A plot of `curves`, or an `image` file beside the exercise."""
+    """A plot, or an `image` file beside the exercise."""
 
     alt: Text
     caption: Text = ""
     image: Word = ""
-    # Labels and their functions of one variable.
+    # Labels and their functions of one variable. Under `slopes`, the derivative is drawn.
     curves: dict[Text, Expr] = {}
+    slopes: dict[Text, Expr] = {}
+    # Labels and their [x, y].
+    points: dict[Text, Expr] = {}
+    secant: Secant | None = None
+    x: Axis = Axis()
+    y: Axis = Axis()
 
 
 def figure_faults(figure: Figure, folder: Path) -> Iterator[Problem]:
-    if bool(figure.image) == bool(figure.curves):
-        yield problem(figure.alt, "A figure needs either 'curves' or an 'image'.")
-    if figure.image and not (folder / figure.image).is_file():
-        yield problem(figure.image, f"There is no '{figure.image}' in this exercise's folder.")
+    if not figure.alt.strip():
+        yield problem(figure.alt, "Describe the figure under 'alt', for those who cannot see it.")
+    plotted = (figure.curves, figure.slopes, figure.points, figure.secant)
+    if not figure.image and not any(plotted):
+        yield problem(figure.alt, "A figure needs 'curves', 'slopes', 'points' or an 'image'.")
+    if len(figure.curves) + len(figure.slopes) > MAX_CURVES:
+        yield problem(figure.alt, f"A plot holds at most {MAX_CURVES} curves. Split it in two.")
+    if not figure.image:
+        return
+    if (extra := next(strings_in((plotted, figure.x, figure.y)), None)) is not None:
+        yield problem(extra, "Nothing can be plotted on an 'image'. Make it a figure of its own.")
+    path = folder / figure.image
+    if path.suffix.lower() not in IMAGE_SUFFIXES:
+        yield problem(figure.image, "An image must be a .png, .jpg or .svg file. Convert it.")
+    elif not path.is_file():
+        images = (file for file in sorted(folder.iterdir()) if file.suffix in IMAGE_SUFFIXES)
+        hint = suggest(figure.image, (file.name for file in images))
+        yield problem(
+            figure.image, f"There is no '{figure.image}' in this exercise's folder.{hint}"
+        )

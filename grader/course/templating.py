@@ -50,11 +50,17 @@ def paren(value: Any) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
+def coefficient(value: Any) -> str:
+    """For before a symbol: 1 is left out, so that a sum reads "x - y" and not "1x - 1y"."""
+    return re.sub(r"^([-+]? ?)1$", r"\1", show(value))
+
+
 FILTERS = {
     "fixed": _each(precision.fixed),
     "sigfigs": _each(precision.significant),
     "signed": signed,
     "paren": paren,
+    "coefficient": coefficient,
     "latex": lambda value: getattr(value, "latex", None) or show(value),
 }
 
@@ -99,3 +105,13 @@ def render(text: str, names: Mapping[str, Any]) -> str:
         raise
     except Exception as error:
         raise fault(text, f"This text does not render: {type(error).__name__}: {error}.") from error
+
+
+@lru_cache(maxsize=64)
+def _xml_template(text: str) -> "Template":
+    return _environment().overlay(autoescape=True).from_string(text)
+
+
+def render_xml(text: str, names: Mapping[str, Any]) -> str:
+    """With the values escaped. It raises Jinja2's own errors, which know their line."""
+    return _xml_template(text).render({**names["__builtins__"], **names})

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from grader.course.variant import Variant
+from grader.render.images import image_of
+from grader.render.plot import plot_of
 
 
 class Picture(Struct, frozen=True):
@@ -26,9 +28,29 @@ class Picture(Struct, frozen=True):
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
-def pictures_of(variant: Variant) -> Iterator[Picture]:
-    """Raises `CourseError` for a figure that cannot be drawn."""
+def pictures_of(variant: Variant, raster: bool = False) -> Iterator[Picture]:
+    """Raises `CourseError` for a figure that cannot be drawn.
+
+    Plots are SVG, or PNG with `raster`. An image file keeps its own format.
+    """
     for number, figure in enumerate(variant.exercise.figures, 1):
-        path = variant.plan.folder / figure.image
-        alt, caption = variant.render(figure.alt), variant.render(figure.caption)
-        yield Picture(f"{variant.id}-{number}{path.suffix}", alt, caption, path.read_bytes())
+        if figure.image:
+            suffix, data = image_of(figure.image, variant)
+        else:
+            from grader.render.plot_drawing import draw
+
+            suffix = ".png" if raster else ".svg"
+            data = draw(plot_of(figure, variant), "png" if raster else "svg")
+        alt, caption = " ".join(variant.render(figure.alt).split()), variant.render(figure.caption)
+        yield Picture(f"{variant.id}-{number}{suffix}", alt, caption, data)
+
+
+def check_figures(variant: Variant) -> None:
+    """Raises what `pictures_of` would, short of a label's LaTeX, without the cost of drawing."""
+    for figure in variant.exercise.figures:
+        for text in (figure.alt, figure.caption):
+            variant.render(text)
+        if figure.image:
+            image_of(figure.image, variant)
+        else:
+            plot_of(figure, variant)

@@ -1,0 +1,55 @@
+"""An image file beside an exercise. An SVG is a Jinja2 template, so it can show params."""
+
+import posixpath
+import traceback
+from xml.etree import ElementTree
+
+from grader import files
+from grader.answers.fields import fault, place_of
+from grader.course import templating
+from grader.course.variant import Variant
+from grader.errors import CourseError, Place, Problem
+
+MAX_BYTES = 10_000_000
+_SIGNATURES = {b"\x89PNG\r\n\x1a\n": ".png", b"\xff\xd8\xff": ".jpg"}
+_NAMESPACE = "http://www.w3.org/2000/svg"
+
+
+def image_of(name: str, variant: Variant) -> tuple[str, bytes]:
+    """The suffix that suits the image, and its data."""
+    try:
+        data = files.read_bytes(variant.plan.folder / name, CourseError, MAX_BYTES)
+    except CourseError as error:
+        raise fault(name, f"'{name}': {error.problems[0].message}") from error
+    # By content, since a JPEG is often saved under a .png name.
+    for signature, suffix in _SIGNATURES.items():
+        if data.startswith(signature):
+            return suffix, data
+    if not name.lower().endswith(".svg"):
+        raise fault(name, f"'{name}' holds no PNG or JPEG image. Save it again as one.")
+    file = posixpath.normpath(posixpath.join(posixpath.dirname(place_of(name).file), name))
+    return ".svg", _checked(_filled(files.decode(data, file, CourseError), file, variant), file)
+
+
+def _filled(text: str, file: str, variant: Variant) -> str:
+    try:
+        return templating.render_xml(text, variant.keys.names)
+    except Exception as error:
+        # Jinja2 writes the template's own lines into the traceback.
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename in ("<template>", "<unknown>")]
+        message = f"Jinja2 cannot fill this image in: {type(error).__name__}: {error}."
+        raise CourseError(Problem(Place(file, (lines and lines[-1]) or 1), message)) from error
+
+
+def _checked(text: str, file: str) -> bytes:
+    try:
+        root = ElementTree.fromstring(text)
+    except ElementTree.ParseError as error:
+        message = f"This is not a well-formed SVG: {str(error).partition(':')[0]}."
+        raise CourseError(Problem(Place(file, error.position[0]), message)) from error
+    if root.tag != f"{{{_NAMESPACE}}}svg":
+        message = f'Browsers show this only if it starts with <svg xmlns="{_NAMESPACE}" …>.'
+        raise CourseError(Problem(Place(file, 1), message))
+    # A declaration could name an encoding other than the UTF-8 written here.
+    return (text.partition("?>")[2].lstrip() if text.startswith("<?xml ") else text).encode()
