@@ -2,14 +2,18 @@
 
 import re
 import unicodedata
+from html import unescape
 from xml.etree.ElementTree import Element, fromstring
 
 _SPACED = frozenset("=+-<>≤≥≈≠×→∈∪")
+# Names that HTML knows and XML does not, such as &ApplyFunction;.
+_HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;")
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d]'*|\([^()]*\)")
 
 
 def plain_maths(mathml: str) -> str:
-    text = _text(fromstring(mathml.replace("&nbsp;", " ")))
+    text = _text(fromstring(_HTML_ENTITY.sub(lambda found: unescape(found[0]), mathml)))
+    text = text.replace("\N{FUNCTION APPLICATION}", "")
     return "\n".join(" ".join(line.split()) for line in text.split("\n"))
 
 
