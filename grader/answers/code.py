@@ -10,15 +10,15 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from grader.answers import code_cases
-from grader.answers.base import Part, Setting, Workspace, problem
+from grader.answers.base import Part, Setting, Workspace, problem, work_out
 from grader.answers.code_cases import Case, Generated, Tolerance
 from grader.answers.code_form import CodeForm, Written
 from grader.answers.code_verdict import Observed, judge, passes
 from grader.answers.fields import Expr, Source, Word, fault
 from grader.errors import Problem, Unreadable
-from grader.maths.expressions import evaluate, lookup, names_in
+from grader.maths.expressions import lookup, names_in
 from grader.results import Verdict
-from grader.sandbox.source import statements_of
+from grader.sandbox.source import siblings_of, statements_of
 
 __all__ = ["Code", "CodeForm"]
 
@@ -48,10 +48,15 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
     model: Word = ""
 
     key_field = "function"
+    key_is_python = True
     in_file = True
 
+    @property
+    def _sources(self) -> tuple[str, ...]:
+        return (*self.cases, *self.hidden, *(entry.args for entry in self.generated))
+
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
-        sources = (*self.cases, *self.hidden, *(entry.args for entry in self.generated))
+        sources = self._sources
         if not re.fullmatch(r"\w[\w.-]*\.py", self.file):
             yield problem(self.file, "Give a plain file name that ends in .py, with no folder.")
         if not self.function:
@@ -78,7 +83,8 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
             yield problem(self.tolerance, "Write a tolerance such as 1e-6 or 2%.")
 
     def uses(self) -> Set[str]:
-        return names_in(self.answer) if self.answer else {self.function}
+        in_cases = set[str]().union(*map(names_in, self._sources)) - code_cases.OWN_NAMES
+        return in_cases | (names_in(self.answer) if self.answer else {self.function})
 
     def form(self, setting: Setting) -> CodeForm:
         from grader.answers.code_model import starter_for
@@ -94,7 +100,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
 
     def _reference(self, setting: Setting) -> Any:
         if self.answer:
-            return evaluate(self.answer, setting.names)
+            return work_out(self.answer, setting.names)
         # An earlier part or a param may have taken the name.
         for names in (setting.names, {"__builtins__": setting.names["__builtins__"]}):
             try:
@@ -141,7 +147,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
             seconds=self.seconds,
             megabytes=self.megabytes,
             banned=tuple(map(str, self.banned)),
-            siblings=tuple(item for item in workspace.files.items() if item[0].endswith(".py")),
+            siblings=siblings_of(self.file, text, workspace.files),
             private=tuple(map(str, workspace.private)),
             trusted=workspace.trust_code,
         )

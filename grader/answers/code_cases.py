@@ -17,6 +17,8 @@ from grader.maths.expressions import compile_expression, evaluate
 from grader.sandbox.plain import Opaque, pack, unpack
 
 _DRAWS = ("uniform", "integer", "choice")
+# What a case can name besides the course's names.
+OWN_NAMES = frozenset((*_DRAWS, "null"))
 _NUMBERS = (float, int, bool, complex)
 
 
@@ -35,6 +37,13 @@ class Case(Struct, frozen=True):
     expected: Any = None
     # Why there is no expected value. That is the author's fault, except in a listed mistake.
     undefined: str = ""
+
+    @property
+    def question(self) -> list[Any]:
+        """The arguments, in a form that is equal across copies of the reference."""
+        functions: list[Callable[..., Any]] = []
+        packed = pack(self.arguments, functions)
+        return [packed, [getattr(function, "__code__", None) for function in functions]]
 
 
 class Tolerance(NamedTuple):
@@ -98,7 +107,7 @@ def unknown_names(source: str, known: Set[str]) -> Iterator[Problem]:
 def case_faults(source: str, known: Set[str]) -> Iterator[Problem]:
     try:
         if compile_expression(source).names - known:
-            yield from unknown_names(source, {*known, *_DRAWS})
+            yield from unknown_names(source, known | OWN_NAMES)
         if not source.lstrip().startswith("["):
             yield problem(source, f"A case is a list of arguments. Write [{source}].")
     except SyntaxError as error:
@@ -159,7 +168,7 @@ def _arguments(source: str, setting: Setting, labels: tuple[int, int]) -> list[A
         if (arguments := _literal(source)) is None:
             draws = _Draws(setting.dice.at(source, *labels))
             random = {name: getattr(draws, name) for name in _DRAWS}
-            arguments = evaluate(source, random | setting.names)
+            arguments = evaluate(source, {"null": None} | random | setting.names)
         return list(arguments)
     except Exception as error:
         raise fault(source, f"This case raised {type(error).__name__}: {error}") from error
@@ -200,8 +209,7 @@ def _comparable(value: Any) -> bool:
 
 
 def check(cases: Iterable[Case]) -> None:
-    """Raises `CourseError` if the true key lacks a value. It never quotes a hidden case."""
+    """Raises `CourseError` if the true key lacks a value."""
     for case in cases:
         if case.undefined:
-            what = "failed" if case.hidden else case.undefined
-            raise fault(case.source, f"On this case, the reference function {what}.")
+            raise fault(case.source, f"On this case, the reference function {case.undefined}.")

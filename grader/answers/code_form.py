@@ -26,9 +26,9 @@ class CodeForm(Form, frozen=True, kw_only=True, tag="code"):
     def read(self, text: str) -> Reading:
         found = definition(statements_of(self.filename, text), self.function)
         if found is None:
-            return Reading(Written(text, False), f"{self.filename}, with no def {self.function}")
+            return Reading(Written(text, False), f"no function called {self.function}")
         untouched = _is_stub(found, self.starter)
-        shown = f"{self.function} at {position(text, found.lineno)} of {self.filename}"
+        shown = f"{self.function} at {position(text, found.lineno)}"
         return Reading(Written(text, untouched), shown + ", not written yet" * untouched)
 
 

@@ -52,73 +52,82 @@ def model_for(name: str, reference: Any, answer: str, names: Mapping[str, Any]) 
     return "\n\n\n".join(filter(None, [imports, *bundle.blocks])) + "\n"
 
 
-def _in_reference(value: Any) -> dict[str, Any] | None:
-    """The globals of the course module that defines a function or class, if one does."""
-    value = inspect.unwrap(value) if callable(value) else value
-    module = value if inspect.ismodule(value) else sys.modules.get(getattr(value, "__module__", ""))
-    scope = getattr(value, "__globals__", None) or (vars(module) if module else {})
-    is_named = inspect.ismodule(value) or inspect.isfunction(value) or inspect.isclass(value)
-    folder = Path(scope.get("__file__") or "").parent
-    return scope if is_named and folder.name == "reference" else None
-
-
 class _Bundle:
     def __init__(self, function: str) -> None:
         self.function = function
         self.imports: set[str] = set()
         # In order, each after those that it needs.
         self.blocks: dict[str, None] = {}
-        self.seen: set[tuple[str, str]] = set()
+        self.seen: set[tuple[Path, ast.stmt]] = set()
 
-    def add_value(self, name: str, value: Any, attributes: set[str] | None = None) -> None:
-        scope = _in_reference(value)
-        original = getattr(value, "__name__", "")
-        if scope and inspect.ismodule(value):
-            used = sorted((attributes or set()) & scope.keys())
-            for attribute in used:
-                self.add_name(attribute, scope, set())
-            self.imports.add("from types import SimpleNamespace")
-            self.blocks[f"{name} = SimpleNamespace({', '.join(f'{a}={a}' for a in used)})"] = None
-        elif scope:
+    def add_value(self, name: str, value: Any) -> None:
+        """Defines `name` as something that a course expression can name."""
+        value = getattr(value, "function", value) if isinstance(value, str) else value
+        scope = getattr(inspect.unwrap(value), "__globals__", {})
+        path, original = Path(scope.get("__file__", "")), getattr(value, "__name__", "")
+        if path.parent.name == "reference":
             own = next((key for key in (original, *scope) if scope.get(key) is value), name)
-            self.add_name(own, scope, set())
-            if own != name:
-                self.blocks[f"{name} = {own}"] = None
-        elif inspect.ismodule(value):
-            self.imports.add(f"import {original}" + f" as {name}" * (original != name))
-        elif callable(value) and hasattr(math, original):
-            self.imports.add(f"from math import {original}" + f" as {name}" * (original != name))
-        elif not callable(value):
+            self._add_as(name, own, path)
+        elif not callable(value) and not inspect.ismodule(value):
             self.blocks[f"{name} = {value!r}"] = None
+        elif value is math:
+            self.imports.add("import math")
+        elif hasattr(math, original):
+            self.imports.add(f"from math import {original}" + f" as {name}" * (original != name))
         elif not hasattr(builtins, name):
             raise fault(self.function, f"The source of {name} is not at hand. Give a `model`.")
 
-    def add_name(self, name: str, scope: dict[str, Any], attributes: set[str]) -> None:
+    def _add_as(self, name: str, original: str, path: Path) -> None:
+        self._add(original, path, set())
+        if name != original:
+            self.blocks[f"{name} = {original}"] = None
+
+    def _add(self, name: str, path: Path, attributes: set[str]) -> None:
         """Adds the statements of a reference module that make `name` what it is."""
-        path = Path(scope["__file__"])
-        if (str(path), name) in self.seen or name not in scope or name.startswith("__"):
-            return
         text = source_of(path.name, path.read_bytes())
         statements = statements_of(path.name, text)
-        makers = [each.node for each in statements if _makes(each, name)]
-        if not makers or any(_imports_sibling(node, path) for node in makers):
-            self.add_value(name, scope[name], attributes)
-            return
-        self.seen.add((str(path), name))
-        for node in makers:
+        # A __future__ import is only valid at the top, and models get joined into one file.
+        lazy = definition(statements, "annotations") is not None
+        for node in (each.node for each in statements if _makes(each, name)):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                self.imports.add(ast.unparse(node))
+                self._add_import(name, node, path, attributes)
+            elif (path, node) not in self.seen:
+                self.seen.add((path, node))
+                first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+                written = "\n".join(lines_of(text)[first - 1 : node.end_lineno])
+                inside = list(ast.walk(node := _without_annotations(node) if lazy else node))
+                read = {each.attr for each in inside if isinstance(each, ast.Attribute)}
+                for used in dict.fromkeys(each.id for each in inside if isinstance(each, ast.Name)):
+                    if used != name:
+                        self._add(used, path, read)
+                self.blocks[ast.unparse(node) if lazy else written] = None
+
+    def _add_import(
+        self, name: str, node: ast.Import | ast.ImportFrom, path: Path, attributes: set[str]
+    ) -> None:
+        """Keeps an import of a library, and replaces one of a sibling by the sibling's code."""
+        for alias in node.names:
+            if alias.name != "*" and name != (alias.asname or alias.name.partition(".")[0]):
                 continue
-            # A __future__ import is only valid at the top, and models get joined into one file.
-            lazy = "annotations" in scope
-            node = _without_annotations(node) if lazy else node
-            inside = list(ast.walk(node))
-            attributes = {each.attr for each in inside if isinstance(each, ast.Attribute)}
-            for used in dict.fromkeys(each.id for each in inside if isinstance(each, ast.Name)):
-                self.add_name(used, scope, attributes)
-            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
-            written = "\n".join(lines_of(text)[first - 1 : node.end_lineno])
-            self.blocks[ast.unparse(node) if lazy else written] = None
+            origin = (node.module or "") if isinstance(node, ast.ImportFrom) else ""
+            parts = [*filter(None, origin.split(".")), *alias.name.split(".")]
+            relative = isinstance(node, ast.ImportFrom) and node.level
+            ours = relative or parts[0] == "reference" or parts[0] not in sys.stdlib_module_names
+            stem, *member = parts[parts[0] == "reference" :] or [""]
+            sibling = path.with_name(f"{stem}.py")
+            if not (ours and sibling.exists()):
+                self.imports.add(ast.unparse(node))
+            elif member:
+                self._add_as(name, name if member == ["*"] else member[0], sibling)
+            else:
+                self._add_module(name, sibling, attributes)
+
+    def _add_module(self, name: str, path: Path, attributes: set[str]) -> None:
+        statements = statements_of(path.name, source_of(path.name, path.read_bytes()))
+        self.imports.add("from types import SimpleNamespace")
+        self.blocks[f"{name} = SimpleNamespace()"] = None
+        for attribute in sorted(each for each in attributes if definition(statements, each)):
+            self._add_as(f"{name}.{attribute}", attribute, path)
 
 
 def _makes(statement: Statement, name: str) -> bool:
@@ -126,22 +135,13 @@ def _makes(statement: Statement, name: str) -> bool:
     node = statement.node
     if isinstance(node, ast.If) and "__name__" in ast.unparse(node.test):
         return False
-    if name in statement.defines:
+    if statement.defines & {name, "*"}:
         return True
     changes = isinstance(node, ast.Assign | ast.Expr | ast.For) and any(
         isinstance(each, ast.Subscript | ast.Attribute) and ast.unparse(each.value) == name
         for each in ast.walk(node)
     )
     return changes and (isinstance(node, ast.For) or not statement.defines)
-
-
-def _imports_sibling(node: ast.stmt, path: Path) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        modules = ["reference" if node.level else node.module or ""]
-    else:
-        modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-    tops = (module.partition(".")[0] for module in modules)
-    return any(top == "reference" or path.with_name(f"{top}.py").exists() for top in tops)
 
 
 def _without_annotations(node: ast.stmt) -> ast.stmt:

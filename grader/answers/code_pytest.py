@@ -41,8 +41,6 @@ class Session:
         self.program, self.request = program, request
         self.results: dict[str, Tested] = {}
         self.broken = ""
-        # An error in the tests' own code that is safe to show.
-        self.slip = ""
         self.trouble: SandboxError | None = None
         self.last_call = ""
         # Set when the current test met a limit. It then fails, whatever it catches.
@@ -83,7 +81,6 @@ class Session:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            # The last line names the error. The ones above it quote the tests.
             cause = report.longreprtext.strip().splitlines()[-1].removeprefix("E").strip()
             self.broken = f"The tests cannot be loaded ({cause[:200]})."
 
@@ -95,14 +92,10 @@ class Session:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        hidden = _is_hidden(item)
-        if call.excinfo and call.excinfo.errisinstance((NameError, ImportError)):
-            self.slip = f" ({call.excinfo.exconly()[:200]})"
         if report.failed or (self.halted and call.when == "call"):
-            failure = Tested(False, True) if hidden else self._explain(item, call)
-            self.results[item.nodeid] = failure
+            self.results[item.nodeid] = self._explain(item, call)
         elif report.passed and call.when == "call":
-            self.results[item.nodeid] = Tested(True, hidden)
+            self.results[item.nodeid] = Tested(True, _is_hidden(item))
         return report
 
     def _explain(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Tested:
@@ -119,7 +112,7 @@ class Session:
         lines = filter(None, [purpose.partition("\n")[0], message, self.last_call])
         name = item.name.partition("[")[0]
         detail = "\n".join([f"{name} failed", *(indent(line, "  ") for line in lines)])
-        return Tested(False, False, printable(detail), printable(spoiler))
+        return Tested(False, _is_hidden(item), printable(detail), printable(spoiler))
 
 
 def _is_hidden(item: pytest.Item) -> bool:
@@ -167,10 +160,9 @@ def answer(request: Request) -> Response:
         model = _run(replace(request, job=replace(request.job, siblings=())), request.model)
     except SandboxError as error:
         return Response(sandbox=str(error), unconfinable=isinstance(error, Unconfinable))
-    for name, test in model.results.items():
+    for test in model.results.values():
         if not test.passed:
-            which = "A hidden test" if test.hidden else name.rpartition("::")[2].partition("[")[0]
-            return Response(broken=f"{which} fails on the model solution too{model.slip}.")
+            return Response(broken=f"On the model solution too, {test.detail}\n{test.spoiler}")
     if broken := session.broken or model.broken:
         return Response(broken=broken)
     return Response(tuple(session.results.values()))

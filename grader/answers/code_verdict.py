@@ -79,9 +79,7 @@ def judge(seen: Observed, cases: Sequence[Case], within: Tolerance, whole: bool)
     assert seen.job
     right = passes(cases, seen.outcomes, within)
     if [case.expected for case in cases] != [case.expected for case in seen.cases]:
-        # A listed mistake. It is matched on the cases where it has a value at all.
-        matches = [same for same, case in zip(right, cases, strict=True) if not case.undefined]
-        return Verdict("correct" if matches and all(matches) else "incorrect")
+        return Verdict("correct" if _explains(cases, right, seen, within) else "incorrect")
     results = [(passed, case.hidden) for passed, case in zip(right, cases, strict=True)]
     results += [(test.passed, test.hidden) for test in seen.tests]
     credit = Fraction(sum(passed for passed, _ in results), len(results))
@@ -119,6 +117,23 @@ def judge(seen: Observed, cases: Sequence[Case], within: Tolerance, whole: bool)
         detail=printable("\n".join(detail)),
         spoiler=printable("\n".join([*spoilers, *(test.spoiler for test in tests)])),
     )
+
+
+def _explains(wrong: Sequence[Case], agrees: list[bool], seen: Observed, within: Tolerance) -> bool:
+    """Whether the cases of a listed mistake account for what the function did.
+
+    Two spellings of one mistake may overflow on different inputs, so those are left aside.
+    """
+    accounted = False
+    passed = passes(seen.cases, seen.outcomes, within)
+    for case, same, outcome, right in zip(wrong, agrees, seen.outcomes, passed, strict=True):
+        if same or case.undefined:
+            accounted = accounted or not right
+        elif outcome.report.builtin != "OverflowError":
+            return False
+    comparable = any(same and not case.undefined for same, case in zip(agrees, wrong, strict=True))
+    asked = (a.question == b.question for a, b in zip(wrong, seen.cases, strict=True))
+    return accounted and comparable and all(asked)
 
 
 def _absence(job: "Job", function: str) -> Verdict | None:
@@ -161,7 +176,7 @@ def show_call(
     lambdas = (ast.unparse(node) for node in nodes if isinstance(node, ast.Lambda))
 
     def spelt(argument: Any) -> str:
-        if not callable(argument):
+        if not callable(argument) or isinstance(argument, str):
             return show(argument)
         name = getattr(argument, "__name__", "<function>")
         return next(lambdas, name) if name == "<lambda>" else name
@@ -201,7 +216,8 @@ def describe(subject: str, outcome: "Outcome", job: "Job", remark: str = "") -> 
     for file, line, name in report.frames[:8]:
         own = file == job.file
         place = position(job.text, line) if own else f"line {line}"
-        lines.append(f"{file[:60]}, {place}, in {name[:60]}")
+        in_file = "" if place.startswith("code cell") else f"{file[:60]}, "
+        lines.append(f"{in_file}{place}, in {name[:60]}")
         lines += [f"  {code.strip()[:200]}" for code in lines_of(job.text)[line - 1 : line] if own]
     if printed := report.printed.rstrip().splitlines():
         kept = [line[:200] for line in printed[:10]] + ["..."] * (len(printed) > 10)

@@ -26,6 +26,20 @@ class Opaque:
         return f"<{self.kind}>"
 
 
+class _Named(str):
+    """A param that names a function. The code that gets it may want the name or the function."""
+
+    function: Callable[..., Any]
+
+    def __new__(cls, name: str, function: Callable[..., Any]) -> "_Named":
+        named = super().__new__(cls, name)
+        named.function = function
+        return named
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.function(*arguments, **keywords)
+
+
 def pack(value: Any, functions: list[Callable[..., Any]] | None = None) -> Any:
     """Raises `TooLarge`. A function stays here, in `functions`, and only its number travels."""
     numpy = sys.modules.get("numpy")
@@ -46,6 +60,10 @@ def pack(value: Any, functions: list[Callable[..., Any]] | None = None) -> Any:
             return float.__float__(value)
         if isinstance(value, int):
             return int.__int__(value) if int.bit_length(value) < 14_000 else {"object": "huge int"}
+        if callable(value) and functions is not None:
+            functions.append(value)
+            name = str.__str__(value) if isinstance(value, str) else None
+            return {"function": [len(functions) - 1, name]}
         if isinstance(value, str):
             return str.__str__(value)
         if isinstance(value, tuple):
@@ -72,9 +90,6 @@ def pack(value: Any, functions: list[Callable[..., Any]] | None = None) -> Any:
             return float(value)  # type: ignore[arg-type]
         if hasattr(type(value), "tolist"):
             return each([value.tolist()], depth)[0]
-        if callable(value) and functions is not None:
-            functions.append(value)
-            return {"function": len(functions) - 1}
         return {"object": f"{type(value).__name__} object"}
 
     return one(value, 0)
@@ -122,7 +137,8 @@ def unpack(data: Any, function: Callable[[int], Any] | None = None) -> Any:
             case "complex":
                 return complex(*map(float, content))
             case "function" if function:
-                return function(content)
+                number, name = content
+                return function(number) if name is None else _Named(name, function(number))
         return Opaque(str(content)[:60])
 
     return one(data, 0, False)

@@ -45,7 +45,7 @@ class Job(Struct, frozen=True):
     seconds: float = 2
     megabytes: int = 512
     banned: tuple[str, ...] = ()
-    # The submission's Python files, which it may import.
+    # The submission's other Python files, which it may import.
     siblings: tuple[tuple[str, bytes], ...] = ()
     # Folders to keep unreadable even if they lie among the installed packages.
     private: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ class Program:
         """Raises `Unreadable` if the file does not compile."""
         self.job = job
         self.statements = statements_of(job.file, job.text)
-        self.siblings = {name: data for name, data in job.siblings if name != job.file}
+        self.siblings = dict(job.siblings)
         self.unreadable = library.hidden_among(job.private)
         # Top-level statements that failed, each with its first line.
         self.load_faults: dict[int, Outcome] = {}

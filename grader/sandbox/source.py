@@ -4,10 +4,12 @@ import __future__
 
 import ast
 import marshal
+import os
 import re
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from importlib.util import decode_source
 from typing import NamedTuple
@@ -18,6 +20,7 @@ from grader.errors import GraderError, Unreadable
 from grader.files import decode
 
 MAX_CHARACTERS = 200_000
+_MAX_SIBLINGS = 50
 _CELL_MARK = "# %% cell "
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!?].*|[\w.]+\?{1,2}|\w+ *= *[%!].*|pip install .*)$")
 _PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%prun")
@@ -88,6 +91,22 @@ def _without_magics(cell: str) -> str:
         except (ValueError, RecursionError, MemoryError):
             break
     return "\n".join(lines)
+
+
+def siblings_of(file: str, text: str, files: Mapping[str, bytes]) -> tuple[tuple[str, bytes], ...]:
+    """The submission's other Python files that `text` may import, directly or not."""
+    others = {name for name in files if name.endswith(".py") and name != file}
+    found: dict[str, bytes] = {}
+    texts = [text.encode(errors="replace")]
+    while texts and others:
+        mentions = texts.pop()
+        for name in sorted(other for other in others if os.fsencode(other[:-3]) in mentions):
+            others.remove(name)
+            with suppress(GraderError):
+                if len(data := files[name]) <= MAX_CHARACTERS and len(found) < _MAX_SIBLINGS:
+                    found[name] = data
+                    texts.append(data)
+    return tuple(found.items())
 
 
 def lines_of(text: str) -> list[str]:

@@ -327,10 +327,10 @@ def test_a_test_cannot_catch_a_timeout(tmp_path):
         ("def test_it(student:\n", "cannot be loaded"),
         ("import no_such_package", "no_such_package"),
         ("def check_it(student): pass", "hold no test"),
-        ("def test_it(studnet): pass", "test_it fails on the model"),
+        ("def test_it(studnet): pass", "model solution too, test_it failed"),
         ("def test_it(student): assert student.relu(1) == one", "'one' is not defined"),
-        ("def test_it(student): assert student.relu(1) == 2", "test_it fails on the model"),
-        ("def test_it(student): assert student.rleu(1) == 1", "test_it fails on the model"),
+        ("def test_it(student): assert student.relu(1) == 2", "model solution too, test_it failed"),
+        ("def test_it(student): assert student.rleu(1) == 1", "model solution too, test_it failed"),
         ("import os\ndef test_it(): os._exit(1)", "crashed"),
     ],
 )

@@ -154,7 +154,7 @@ def test_scratch_files_work_and_do_not_reach_the_next_submission(run):
         def f():
             before = os.listdir()
             os.mkdir("folder")
-            with tempfile.TemporaryFile() as file, open("folder/a", "w") as a, open(os.devnull, "w"):
+            with tempfile.TemporaryFile() as file, open("folder/a", "w"), open(os.devnull, "w"):
                 file.write(b"x")
             return before
     """

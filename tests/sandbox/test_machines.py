@@ -48,7 +48,8 @@ def test_a_misspelt_switch_is_refused(run, monkeypatch):
 SCRIPT = """
 import os, sys
 from grader.sandbox.program import Call, Job, Program
-program = Program(Job("a.py", "import os\\ndef f(): open('x', 'w'); return os.getpid(), os.getppid()"))
+code = "import os\\ndef f(): open('x', 'w'); return os.getpid(), os.getppid()"
+program = Program(Job("a.py", code))
 print(*program.call("f", [Call([])])[0].value, flush=True)
 """
 FORK = """

@@ -136,8 +136,9 @@ def test_ordinary_libraries_and_threads_work(run):
 
         def f():
             np.random.default_rng(0).random()
+            three = Pair(decimal.Decimal(3)).first
             with ThreadPoolExecutor(2) as pool:
-                return [*pool.map(abs, [-1]), np.linalg.det(np.eye(2)), Pair(decimal.Decimal(3)).first]
+                return [*pool.map(abs, [-1]), np.linalg.det(np.eye(2)), three]
     """
     assert run(code).value == [1, 1.0, 3.0]
 
