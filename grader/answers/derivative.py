@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from grader.answers.expression import Expression
 from grader.answers.fields import Source, fault, located, place_of
 from grader.answers.formula import FormulaPart, Key
 from grader.errors import Unreadable, suggest
+from grader.maths.formulas.domains import REAL, Space
 from grader.maths.formulas.names import plain
 from grader.maths.formulas.rules import listed
-from grader.maths.formulas.scopes import Scope
+from grader.maths.formulas.scopes import Formulas, Scope
 from grader.maths.formulas.tree import Node, free_names, substitute
 from grader.results import Verdict
 
@@ -26,21 +26,23 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
 
     key_field = "of"
 
-    def mistaken(self, answer: str) -> Expression:
-        """A mistake is the wrong derivative itself, not a function to differentiate."""
-        return _Mistake(
-            answer=answer, variables=self.variables, define=self.define, wrt=tuple(self._wrt())
-        )
-
     def _wrt(self) -> list[str]:
         return [located(name, place_of(self.wrt)) for name in re.findall(r"[^][,'\"\s]+", self.wrt)]
 
     def _declared(self) -> Sequence[str]:
         return tuple(self.variables or self._wrt())
 
-    def _check(self, scope: Scope, known: Set[str]) -> None:
+    def _space(self, outer: Set[str], formulas: Formulas) -> Space:
+        """A function of one param and nothing else is a function of that name."""
+        if space := super()._space(outer, formulas):
+            return space
+        scope = self._read(space, outer, formulas)
+        alone = not scope.space and len(scope.params) == 1
+        return tuple((name, REAL) for name in scope.params) if alone else space
+
+    def _check(self, scope: Scope) -> None:
         # An earlier part may bring the variable, which only a variant shows.
-        if self.wrt or scope.space or not scope.params:
+        if scope.space or not scope.params:
             self._steps(scope)
 
     def _steps(self, scope: Scope) -> tuple[str, ...]:
@@ -86,12 +88,3 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
         return replace(
             verdict, feedback=f"{feedback} {verdict.feedback}", code=code, recognised=True
         )
-
-
-class _Mistake(Expression, frozen=True, tag="mistaken derivative"):
-    """Keeps `wrt` a variable even when a param shares its name."""
-
-    wrt: tuple[str, ...] = ()
-
-    def _declared(self) -> Sequence[str]:
-        return tuple(self.variables or self.wrt)

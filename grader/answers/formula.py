@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec import field
 
 from grader.answers.base import Form, Part, Reading, Setting, problem
 from grader.answers.fields import Source, Word, fault
@@ -15,7 +15,7 @@ from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.rules import Rules, listed, rewritings, rule_name
 from grader.maths.formulas.tidying import tidied
-from grader.maths.formulas.tree import ONE, Node, free_names, substitute
+from grader.maths.formulas.tree import ONE, Node, substitute
 from grader.maths.formulas.values import Formula
 from grader.results import Verdict
 
@@ -57,7 +57,7 @@ class FormulaPart(Part, frozen=True):
     # Real variables, or each variable's domain. By default, the letters that are not params.
     variables: tuple[Word, ...] | dict[Word, Source] = ()
     # Names that students may use, each with its formula.
-    define: dict[Word, Source] = {}
+    define: dict[Word, Source] = field(default_factory=dict)
     # Variables, definitions or functions that an answer must use, or must not.
     require: tuple[Word, ...] = ()
     forbid: tuple[Word, ...] = ()
@@ -81,7 +81,7 @@ class FormulaPart(Part, frozen=True):
             # An earlier part may bring variables of its own, which only a variant shows.
             if not scope.params or self.variables:
                 self._rules(scope)
-            self._check(scope, known)
+            self._check(scope)
         except CourseError as error:
             yield from error.problems
 
@@ -118,17 +118,15 @@ class FormulaPart(Part, frozen=True):
         return key._replace(tree=self._bind(key))
 
     def mistaken(self, answer: str) -> "FormulaPart":
-        changes = {self.key_field: answer, "require": (), "forbid": (), "model": ""}
-        return replace(self, **changes)
+        return _Mistake(answer=answer, part=self, variables=self.variables, define=self.define)
 
     def compare(self, value: Node, key: Key) -> Sequence[Verdict]:
         from grader.maths.formulas.equivalence import decide
         from grader.maths.formulas.verdicts import verdict_for
 
         answer = key.bound(value)
-        space = _with_others(key.scope.space, answer)
         try:
-            verdict = verdict_for(decide(answer, key.tree, space, key.within))
+            verdict = verdict_for(decide(answer, key.tree, key.scope.space, key.within))
         except CourseError as error:
             raise fault(self._source(), str(error)) from None
         if verdict.status == "incorrect":
@@ -154,7 +152,7 @@ class FormulaPart(Part, frozen=True):
     def _declared(self) -> Sequence[str]:
         return tuple(self.variables)
 
-    def _check(self, scope: scopes.Scope, known: Set[str]) -> None:
+    def _check(self, scope: scopes.Scope) -> None:
         """Raises `CourseError` for any fault that is particular to the type."""
 
     def _solve(self, scope: scopes.Scope) -> tuple[Node, Node]:
@@ -171,24 +169,30 @@ class FormulaPart(Part, frozen=True):
         return (*self.define.items(), ("", self._source()))
 
     def _mentions(self) -> frozenset[str]:
-        return scopes.mentions(self._sources(), frozenset(self._declared()))
+        return scopes.mentions(self._sources(), tuple(self._declared()))
 
     def _scope_in(self, setting: Setting) -> scopes.Scope:
         outer = self._mentions() & setting.names.keys()
         values = ((name, scopes.as_formula(setting.names[name])) for name in sorted(outer))
         return self._scope(outer, tuple((name, value) for name, value in values if value))
 
-    def _scope(self, outer: Set[str], formulas: tuple[Any, ...] = ()) -> scopes.Scope:
+    def _scope(self, outer: Set[str], formulas: scopes.Formulas = ()) -> scopes.Scope:
+        return self._read(self._space(outer, formulas), outer, formulas)
+
+    def _space(self, outer: Set[str], formulas: scopes.Formulas) -> Space:
+        """The variables that are known before the formulas are read."""
         space = dict.fromkeys(map(str, self._declared()), REAL)
         for name, text in self.variables.items() if isinstance(self.variables, dict) else ():
             try:
                 space[name] = read_domain(text)
             except Unreadable as error:
                 raise fault(text, str(error)) from None
+        return tuple(space.items())
+
+    def _read(self, space: Space, outer: Set[str], formulas: scopes.Formulas) -> scopes.Scope:
+        infer = not self.variables
         try:
-            return scopes.read_scope(
-                self._sources(), (*space.items(),), not self.variables, frozenset(outer), formulas
-            )
+            return scopes.read_scope(self._sources(), space, infer, frozenset(outer), formulas)
         except scopes.BadSource as error:
             raise fault(self.define.get(error.name, self._source()), str(error)) from None
 
@@ -231,7 +235,14 @@ class FormulaPart(Part, frozen=True):
         raise fault(self._source(), f"No answer was found that keeps require and forbid. {advice}")
 
 
-def _with_others(space: Space, answer: Node) -> Space:
-    """A listed mistake may lack a variable that the key, and so the answer, has."""
-    others = sorted(free_names(answer) - dict(space).keys())
-    return (*space, *((name, REAL) for name in others))
+class _Mistake(FormulaPart, frozen=True, kw_only=True, tag="mistaken formula"):
+    """A wrong formula as a key, with the variables of its part. It is never differentiated."""
+
+    answer: str
+    part: FormulaPart
+
+    def _mentions(self) -> frozenset[str]:
+        return super()._mentions() | self.part._mentions()
+
+    def _space(self, outer: Set[str], formulas: scopes.Formulas) -> Space:
+        return self.part._scope(outer, formulas).space

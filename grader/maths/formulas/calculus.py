@@ -77,7 +77,7 @@ def _convert(node: Node, args: list[Any]) -> Any:
     if op == "pow" and args[1].is_Integer and abs(args[1]) <= 12 and args[0] != 0:
         nested = any(inner.op == "pow" for inner in nodes(node.args[0]))
         return _inert(op)(*args) if nested else args[0] ** args[1]
-    if op in ("root", "clip"):
+    if op in ("root", "clip", "binomial"):
         return to_sympy(filled(template(FUNCTIONS[op].meaning), node.args))
     return _inert(op)(*args)
 

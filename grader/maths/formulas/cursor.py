@@ -78,6 +78,10 @@ class Cursor:
                 break
         return depth == 1
 
+    def finds_or(self) -> bool:
+        """Whether this is NumPy's bar in `(z < 0) | (z > 6)`."""
+        return self.kind == "|" and self._ahead[-1].kind == "(" and self.finds_comparison()
+
     def finds_comparison(self) -> bool:
         """Whether a comparison comes before the end of this piece of a piecewise formula."""
         depth = 0

@@ -40,6 +40,7 @@ _FEEDBACK = {
     "antiderivative": "That is an antiderivative: you integrated instead of differentiating.",
     "constant-factor": "The shape is right, but a constant factor is missing or wrong.",
 }
+_OUTER = {*FUNCTIONS, "pow", "inv"} - {"max", "min"}
 _MAX_INNER = 6
 _MAX_SIZE = 60
 
@@ -81,7 +82,7 @@ def _slips(
 
 
 def _inner_functions(function: Node, name: str) -> list[Node]:
-    outer = (node for node in nodes(function) if node.op in FUNCTIONS or node.op in ("pow", "inv"))
+    outer = (node for node in nodes(function) if node.op in _OUTER)
     inner = dict.fromkeys(arg for node in outer for arg in node.args)
     return [node for node in inner if name in free_names(node) and node.op != "name"]
 
@@ -109,23 +110,23 @@ class _Diagnosis:
         self.budget = Budget(WORK // 3)
 
     def run(self) -> tuple[str, str] | None:
-        for code, answer, suspect in self.suspects():
-            if self.alike(answer, suspect):
+        for code, suspect in self.suspects():
+            if self.alike(self.answer, suspect):
                 return code, _FEEDBACK[code]
-        if side := self.right_side():
-            return "one-side", f"That is right for {side}, but not on the other side of the kink."
         if self.is_multiple():
             return "constant-factor", _FEEDBACK["constant-factor"]
         if self.is_antiderivative():
             return "antiderivative", _FEEDBACK["antiderivative"]
+        if side := self.right_side():
+            return "one-side", f"That is right for {side}, but not on the other side of the kink."
         return None
 
-    def suspects(self) -> Iterator[tuple[str, Node, Node]]:
+    def suspects(self) -> Iterator[tuple[str, Node]]:
         function, steps, params, space = self.question
         for code, slip in _slips(function, steps, tuple(name for name, _ in space)):
-            yield code, self.answer, substitute(slip, params)
+            yield code, substitute(slip, params)
             if code == "not-differentiated":
-                yield "sign", self.answer, call("neg", self.key)
+                yield "sign", call("neg", self.key)
 
     def comparison(self, a: Node, b: Node) -> Comparison:
         return Comparison(a, b, self.space, self.budget, self.function)
@@ -159,16 +160,20 @@ class _Diagnosis:
 
     def right_side(self) -> str:
         """The side of one of the key's kinks on which the answer is right throughout."""
-        name = self.question.steps[0]
-        kinked = rebuild(lowered(self.key), _without_edges)
-        edges = [guard for guard in guards(kinked) if free_names(guard) == {name}]
-        kinks = sorted({cut for edge in edges for cut in cuts(edge, name, {}, self.budget)})
+        edges = guards(rebuild(lowered(self.key), _without_edges))
+        kinks = [
+            (name, cut)
+            for name, _ in self.space
+            for edge in edges
+            if free_names(edge) == {name}
+            for cut in sorted(cuts(edge, name, {}, self.budget))
+        ]
         if not kinks:
             return ""
         comparison = self.comparison(self.answer, self.key)
         points: list[Point] = [*in_every_region(comparison.trees, comparison.space, self.budget)]
         samples = [*map(comparison.sample, [*spread(comparison.space)[:4], *points])]
-        for kink in kinks:
+        for name, kink in kinks:
             for sign, side in ((">", 1), ("<", -1)):
                 results = {s.result for s in samples if (s.point[name] - kink) * side > 0}
                 if "same" in results and "different" not in results:

@@ -8,17 +8,15 @@ from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.domains import Point, Space
 from grader.maths.formulas.enclosures import (
-    Evaluation,
     Interval,
-    Undefined,
     Unsure,
-    cost,
     difference,
     enclose,
     magnitude,
     sign_of,
     width,
 )
+from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
 from grader.maths.formulas.kinks import JUMPS, guards
 from grader.maths.formulas.points import in_every_region, nudged, special_powers, spread
 from grader.maths.formulas.rational import is_rational, proves_equal

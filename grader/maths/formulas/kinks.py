@@ -4,23 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from heapq import heapify, heappop, heappush
-from itertools import combinations, islice, pairwise, product
+from itertools import combinations, islice, product
 
 from grader.maths.formulas.budget import Budget
 from grader.maths.formulas.domains import Point
-from grader.maths.formulas.enclosures import (
-    WHOLE_LINE,
-    Evaluation,
-    Interval,
-    Undefined,
-    Unsure,
-    approximation,
-    cost,
-    enclose,
-    sign_of,
-)
+from grader.maths.formulas.enclosures import Unsure, approximation
+from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
 from grader.maths.formulas.rational import is_rational, zeros_and_poles
+from grader.maths.formulas.search import search
 from grader.maths.formulas.tree import (
     ONE,
     ZERO,
@@ -38,10 +29,7 @@ from grader.maths.formulas.tree import (
 JUMPS = frozenset({">", ">=", "==", "!=", "floor"})
 _MAX_FORMS = 32
 _BITS = 96
-_MAX_ROOTS = 8
-_MAX_SPLITS = 120
-_STEPS = [Fraction(step) for step in ("1/64", "1", "2", "4", "8", "32", "1024", "1e6", "1e12")]
-_GRID = [*(-step for step in reversed(_STEPS)), Fraction(0), *_STEPS]
+_MAX_PROJECTED = 12
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +47,7 @@ def guards(tree: Node, poles: bool = False) -> tuple[Node, ...]:
             found += [minus(args[0], number(whole)) for whole in range(-2, 3)]
         elif op == "pow":
             found += args[:1] if not is_rational(node) or (poles and args[1].ratio[0] < 0) else ()
-        elif op in JUMPS or op in ("abs", "ln", "factorial") or (op == "inv" and poles):
+        elif op in JUMPS or op in ("abs", "ln") or (op in ("inv", "factorial") and poles):
             found.append(args[0])
     return _factors(found)
 
@@ -110,8 +98,47 @@ def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]
         # Grid lines through the inner kinks and centres expose what is narrow or far out.
         inner = [node for node in (*guards(line), *centres(line)) if _solvable(node)]
         marks = [cut for node in inner[:8] for cut in cuts(node, name, point, budget)]
-        found += _Search(line, name, budget).run(sorted({*_GRID, *marks}))
+        near, work = search(line, name, tuple(float(cut) for cut in marks if abs(cut) < 10**100))
+        budget.spend(work)
+        found += map(Fraction, near)
     return found
+
+
+@lru_cache(maxsize=512)
+def projected(edges: tuple[Node, ...], name: str) -> tuple[Node, ...]:
+    """Guards without this variable, for where the regions along it appear and vanish.
+
+    Those are where two straight edges cross, and where a quadratic's roots meet.
+    """
+    lines, found = [], []
+    for edge in edges:
+        degree = _degree(edge, name)
+        if len(free_names(edge)) > 1 and degree in (1, 2):
+            left, middle, right = (substitute(edge, {name: number(at)}) for at in (-1, 0, 1))
+            slope = minus(right, left)
+            if degree == 1:
+                lines.append((slope, middle))
+            else:
+                bend = minus(call("add", left, right), call("mul", number(2), middle))
+                found.append(minus(call("mul", slope, slope), call("mul", number(8), bend, middle)))
+    for (a, b), (c, d) in islice(combinations(lines, 2), _MAX_PROJECTED):
+        found.append(minus(call("mul", a, d), call("mul", b, c)))
+    return tuple(node for node in found[:_MAX_PROJECTED] if _solvable(node))
+
+
+def _degree(tree: Node, name: str) -> int:
+    """As a polynomial in the variable. Anything above 2, or no polynomial, counts as 3."""
+    degrees: dict[Node, int] = {}
+    for node in nodes(tree):
+        inner = [degrees[arg] for arg in node.args]
+        if not any(inner):
+            degree = int(node.name == name)
+        elif node.op in ("add", "neg", "mul"):
+            degree = sum(inner) if node.op == "mul" else max(inner)
+        else:
+            degree = 2 * inner[0] if node.op == "pow" and node.args[1] == number(2) else 3
+        degrees[node] = min(degree, 3)
+    return degrees[tree]
 
 
 def _solvable(tree: Node) -> bool:
@@ -149,62 +176,3 @@ def _forms(tree: Node) -> list[Node]:
 
 def _unknown_constant(node: Node) -> bool:
     return not is_rational(node) and not free_names(node)
-
-
-class _Search:
-    """Bisects sign changes, and splits any other cell whose enclosure cannot rule a zero out."""
-
-    def __init__(self, guard: Node, name: str, budget: Budget) -> None:
-        self.guard, self.name, self.budget = guard, name, budget
-        self.cost = cost(guard, _BITS) + 8
-
-    def run(self, grid: list[Fraction]) -> list[Fraction]:
-        if self.sign(WHOLE_LINE) is not None:
-            return []
-        signs = {x: self.sign_at(x) for x in grid}
-        cells = [(0, abs(low + high), low, high) for low, high in pairwise(grid)]
-        heapify(cells)
-        roots = [x for x in grid if signs[x] == 0]
-        changes = splits = 0
-        while cells and changes < _MAX_ROOTS:
-            depth, distance, low, high = heappop(cells)
-            if signs[low] != signs[high]:
-                if {signs[low], signs[high]}.isdisjoint((0, None)):
-                    roots.append(self.bisect(low, high, signs[low]))
-                    changes += 1
-                    continue
-            elif signs[low] is None:
-                continue
-            if splits < _MAX_SPLITS and self.sign((_point(low)[0], _point(high)[1])) is None:
-                splits += 1
-                middle = (low + high) / 2
-                signs[middle] = self.sign_at(middle)
-                roots += [middle] * (signs[middle] == 0 and 0 not in (signs[low], signs[high]))
-                # A wide cell far out may hold many zeros, so the near ones go deep first.
-                rank = depth + (1 if distance < 16 else 8)
-                heappush(cells, (rank, distance, low, middle))
-                heappush(cells, (rank, distance, middle, high))
-        return roots
-
-    def bisect(self, low: Fraction, high: Fraction, low_sign: int | None) -> Fraction:
-        for _ in range(56):
-            middle = (low + high) / 2
-            low, high = (middle, high) if self.sign_at(middle) == low_sign else (low, middle)
-        return high
-
-    def sign_at(self, x: Fraction) -> int | None:
-        return self.sign(_point(x))
-
-    def sign(self, box: Interval) -> int | None:
-        """2 where the guard is undefined, and None where its sign is not known."""
-        self.budget.spend(self.cost)
-        try:
-            return sign_of(Evaluation({self.name: box}, _BITS)(self.guard))
-        except Undefined:
-            return 2
-        except Unsure:
-            return None
-
-
-def _point(x: Fraction) -> Interval:
-    return enclose(x.as_integer_ratio(), _BITS)

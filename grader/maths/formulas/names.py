@@ -111,7 +111,7 @@ def why_unknown(word: str, vocabulary: Vocabulary, called: bool) -> str:
 
     names = vocabulary.names
     shown = word if len(word) <= _LONGEST else word[:_LONGEST] + "…"
-    if re.fullmatch("diff|derivative|deriv|grad|gradient|d|D|partial", word) or (
+    if re.fullmatch(r"(?i)(\w+_)?(diff|derivative|deriv|grad|gradient|prime)|d|partial", word) or (
         word[0] == "d" and word[1:] in names
     ):
         return f"'{shown}' asks for a derivative. Work it out, and write the result"

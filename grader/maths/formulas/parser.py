@@ -87,12 +87,10 @@ class _Parser(Cursor):
         while True:
             if self.accept("else"):
                 self.accept(",", ":")
-                value, condition = self.choice(), TRUE
-            else:
-                value, found = self.piece()
-                if found is None and not pieces:
-                    return value
-                condition = found or TRUE
+            value, found = self.piece()
+            if found is None and not pieces:
+                return value
+            condition = found or TRUE
             pieces += value, condition
             separated = self.accept(",", ";", "and")
             self.accept("and", ";")
@@ -116,7 +114,7 @@ class _Parser(Cursor):
             return value, TRUE
         if self.accept("if"):
             return value, self.test()
-        if not comma:
+        if not comma or self.kind in (";", "end", "}"):
             return value, None
         if (condition := self.condition()).op not in CONDITIONS:
             advice = "Give one formula, and write decimals with a point"
@@ -147,11 +145,11 @@ class _Parser(Cursor):
 
     def condition(self) -> Node:
         options = [[self.comparison()]]
-        while self.kind in ("and", "or") and options[-1][-1].op in CONDITIONS:
+        while self.kind in ("and", "or", "|") and options[-1][-1].op in CONDITIONS:
             # In "1 if z > 0 and 0 otherwise" the word parts two pieces.
-            if not self.finds_comparison():
+            if not self.finds_comparison() or (self.kind == "|" and not self.finds_or()):
                 break
-            if (word := self.take()).kind == "or":
+            if (word := self.take()).kind != "and":
                 options.append([])
             options[-1].append(as_condition(self.comparison(), word))
         return joined("or", [joined("and", option) for option in options])
@@ -180,7 +178,7 @@ class _Parser(Cursor):
             if self.kind in ("*", "/"):
                 divided = self.take().kind == "/"
                 factors.append(call("inv", self.signed()) if divided else self.signed())
-            elif self.starts_factor():
+            elif self.starts_factor() and not (factors[-1].op in CONDITIONS and self.finds_or()):
                 if factors[-1].op == "inv":
                     self.advise("is not part of the denominator", "1/(2z) or (1/2)z")
                 factors.append(self.next_factor())
@@ -272,6 +270,8 @@ class _Parser(Cursor):
             negative = self.accept("-")
             exponent = call("neg", self.operand()) if negative else self.operand()
         inverse = exponent == call("neg", ONE)
+        if token.text == "indicator":
+            self.accept("_")
         if self.kind in ("(", "[", "{"):
             arguments = self.arguments(pairs=token.text == "piecewise")
         else:

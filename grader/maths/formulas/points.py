@@ -8,7 +8,7 @@ from itertools import pairwise, product
 
 from grader.maths.formulas.budget import Budget
 from grader.maths.formulas.domains import REAL, Domain, Point, Space
-from grader.maths.formulas.kinks import centres, cuts, guards
+from grader.maths.formulas.kinks import centres, cuts, guards, projected
 from grader.maths.formulas.tree import Node, free_names
 from grader.maths.intervals import End
 
@@ -47,24 +47,29 @@ def _ladder(domain: Domain) -> list[Fraction]:
             ends = [end for end in (low, high) if isinstance(end, Fraction)]
             if domain.integer:
                 values += [Fraction(round(end) + step) for end in ends for step in range(-4, 5)]
-            values += ends[:1] if low == high else between(low, high, domain, (39, 67, 3, 97))
+            values += (
+                ends[:1] if low == high else between(low, high, domain, (390, 670, 30, 970, 1, 999))
+            )
     return list(dict.fromkeys(filter(domain.holds, values)))
 
 
 def between(low: End, high: End, domain: Domain, shares: Sequence[int]) -> list[Fraction]:
-    """Short decimals about these percentages of the way through a region."""
+    """Short decimals about these thousandths of the way through a region."""
     if not isinstance(low, Fraction) and not isinstance(high, Fraction):
         return []
     values = []
-    for percent in shares:
-        share = Fraction(percent, 100)
+    for thousandths in shares:
+        share = Fraction(thousandths, 1000)
         if isinstance(low, Fraction) and isinstance(high, Fraction):
             target, room = low + (high - low) * share, (high - low) * min(share, 1 - share)
         else:
             room = 9 * share**2 / (1 - share)
             target = low + room if isinstance(low, Fraction) else Fraction(high) - room
+        if domain.integer:
+            values.append(Fraction(round(target)))
+            continue
         places = (room.denominator.bit_length() - room.numerator.bit_length() + 7) * 3 // 10 + 1
-        values.append(round(target, 0 if domain.integer else places))
+        values.append(round(target, places))
     return values
 
 
@@ -82,9 +87,13 @@ def in_every_region(trees: Sequence[Node], space: Space, budget: Budget) -> Iter
     for turn, seed in enumerate([*seeds[:2], *seeds[-6:-4]] if several else seeds[:1]):
         points = [seed]
         waiting = {name for name, _ in space}
-        for name, domain in space[::-1] if turn % 2 else space:
+        order = space[::-1] if turn % 2 else space
+        known = tuple(edges)
+        for name, _ in order[:0:-1] if not turn and len(space) <= 3 else ():
+            known += projected(known, name)
+        for name, domain in order:
             waiting.remove(name)
-            ready = [_completed(group, name, waiting) for group in (edges, bumps)]
+            ready = [_completed(group, name, waiting) for group in (known, bumps)]
             moved = [
                 point | {name: value}
                 for point in points
@@ -116,7 +125,7 @@ def _line(
         values += [Fraction(round(mark) + step) for mark in marks for step in (-1, 0, 1)]
     if marks:
         ends = {end for span in domain.spans for end in span[:2]}
-        shares = (39,) if len(point) > 1 else (39, 83)
+        shares = (390,) if len(point) > 1 else (390, 830)
         for low, high in pairwise(sorted(marks | ends)):
             values += between(low, high, domain, shares)
     budget.spend(4 * len(values))

@@ -1,6 +1,7 @@
 """Writes a tree as typed maths that reads back the same, and as LaTeX."""
 
 import re
+from itertools import pairwise
 
 from grader.maths.exact import show_decimal, terminates
 from grader.maths.formulas.names import GREEK
@@ -54,6 +55,11 @@ def _spelt_out(node: Node) -> Node:
     return call("mul", ONE, node) if node.op == "inv" else node
 
 
+def _ends_in_division(node: Node) -> bool:
+    node = _spelt_out(node)
+    return node.op == "mul" and node.args[-1].op == "inv"
+
+
 def _typed(node: Node) -> str:
     op, args = node.op, node.args
     if op == "number":
@@ -69,11 +75,12 @@ def _typed(node: Node) -> str:
         return f"-{typed(args[0], _PRODUCT)}"
     if op == "mul":
         text = typed(args[0], _SUM if _spelt_out(args[0]).op == "neg" else _PRODUCT)
-        for before, arg in zip(args, args[1:], strict=False):
+        for index, (before, arg) in enumerate(pairwise(args)):
             if arg.op == "inv":
                 text += f"/{typed(arg.args[0], _POWER)}"
             else:
-                text = f"({text})" if before.op == "inv" else text
+                divided = before.op == "inv" or (not index and _ends_in_division(before))
+                text = f"({text})" if divided else text
                 text += f"*{typed(arg, _POWER)}"
         return text
     if op == "pow":

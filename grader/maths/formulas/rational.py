@@ -51,29 +51,36 @@ def proves_equal(a: Node, b: Node) -> bool:
         return False
     ring = _ring(len(scales) + len(others))
     generators = iter(ring.gens)
-    known = {node: (next(generators), ring.one) for node in others}
-    bases = {term: next(generators) for term in scales}
-    for node, terms in exponents.items():
-        if terms:
-            sides = [ring.one, ring.one]
-            for term, coefficient in terms.items():
-                if power := int(coefficient * scales[term]):
-                    sides[power < 0] *= bases[term] ** abs(power)
-            known[node] = (sides[0], sides[1])
-    algebra = _Algebra(ring, known, _PROOF_WORK)
+    algebra = _Algebra(ring, {node: next(generators) for node in others}, _PROOF_WORK)
+    bases = {term: _whole_base(term, scales[term]) or next(generators) for term in scales}
     try:
+        for node, terms in exponents.items():
+            if terms:
+                sides = [algebra.one, algebra.one]
+                for term, coefficient in terms.items():
+                    power = int(coefficient * scales[term])
+                    factor = algebra.power(ring(bases[term]), abs(power))
+                    sides[power < 0] = algebra.times(sides[power < 0], factor)
+                algebra.known[node] = (sides[0], sides[1])
         (p, q), (r, s) = algebra.ratio(a), algebra.ratio(b)
         return bool(algebra.times(p, s) == algebra.times(r, q))
     except (Exhausted, ZeroDivisionError):
         return False
 
 
+def _whole_base(term: Term, scale: int) -> int:
+    """The 2 of exp(ln 2), which needs no generator. Otherwise 0."""
+    if scale > 1 or len(term) != 1 or term[0].op != "ln":
+        return 0
+    top, bottom = term[0].args[0].ratio
+    return top if bottom == 1 and top > 0 else 0
+
+
 @lru_cache(maxsize=2048)
 def zeros_and_poles(tree: Node) -> tuple[tuple[Fraction, ...] | None, int]:
     """Those of a rational function of one variable, or None if it is too large; and the work."""
     ring = _ring(1)
-    known = {node: (ring.gens[0], ring.one) for node in nodes(tree) if node.op == "name"}
-    algebra = _Algebra(ring, known, _ROOT_WORK)
+    algebra = _Algebra(ring, {n: ring.gens[0] for n in nodes(tree) if n.op == "name"}, _ROOT_WORK)
     try:
         roots = tuple(root for side in algebra.ratio(tree) for root in algebra.roots(side))
     except (Exhausted, ZeroDivisionError):
@@ -127,11 +134,13 @@ def _collect(items: Iterable[tuple[Term, Fraction]]) -> Mapping[Term, Fraction]:
 
 
 class _Algebra:
-    def __init__(self, ring: Any, known: dict[Node, Ratio], work: int) -> None:
+    """Turns trees into ratios of polynomials, within a budget."""
+
+    def __init__(self, ring: Any, unknowns: Mapping[Node, Any], work: int) -> None:
         self.ring = ring
-        self.known = known
-        self.budget = Budget(work)
         self.one = ring.one
+        self.known = {node: (generator, self.one) for node, generator in unknowns.items()}
+        self.budget = Budget(work)
 
     def ratio(self, node: Node) -> Ratio:
         if node not in self.known:
@@ -140,7 +149,8 @@ class _Algebra:
 
     def _convert(self, node: Node) -> Ratio:
         if node.op == "number":
-            return self.one.mul_ground(node.ratio[0]), self.one.mul_ground(node.ratio[1])
+            top, bottom = (self.one if n == 1 else self.one.mul_ground(n) for n in node.ratio)
+            return top, bottom
         top, bottom = self.ratio(node.args[0])
         if node.op == "neg":
             return -top, bottom
@@ -160,8 +170,8 @@ class _Algebra:
         return top, bottom
 
     def times(self, a: Any, b: Any) -> Any:
-        if dict.__eq__(a, self.one) or dict.__eq__(b, self.one):
-            return b if dict.__eq__(a, self.one) else a
+        if a is self.one or b is self.one:
+            return b if a is self.one else a
         self.budget.spend(2 + len(a) * len(b) * (1 + _bits(a) // 256) * (1 + _bits(b) // 256))
         return a * b
 

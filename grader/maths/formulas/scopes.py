@@ -10,13 +10,16 @@ from grader.maths.exact import to_fraction
 from grader.maths.formulas.calls import OUTER
 from grader.maths.formulas.domains import REAL, Space
 from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
-from grader.maths.formulas.names import Vocabulary, is_function, plain
+from grader.maths.formulas.names import Vocabulary, is_function, plain, split
 from grader.maths.formulas.parser import check_size, parse
+from grader.maths.formulas.tokens import words_in
 from grader.maths.formulas.tree import Node, free_names, number, rebuild, substitute
 from grader.maths.formulas.values import Formula
 
 # Each defined name with its formula, in order. The key is the last, and has no name.
 Sources = tuple[tuple[str, str], ...]
+# Outside names that stand for a formula, or that name a function.
+Formulas = tuple[tuple[str, Formula | str], ...]
 
 
 class BadSource(Exception):
@@ -40,19 +43,24 @@ class Scope(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def mentions(sources: Sources, declared: frozenset[str]) -> frozenset[str]:
-    """Every name in the sources that could be a param or an earlier part."""
+def mentions(sources: Sources, declared: tuple[str, ...]) -> frozenset[str]:
+    """Every name in the sources that could be a param or an earlier part.
+
+    Without knowing those, `az` may be one name or two, so all three are included.
+    """
     found: set[str] = set()
-    own = set(declared)
     for name, text in sources:
-        words = set(re.findall(r"[^\W\d]\w*", text)) - own - {"e", "pi", "if", "for", "and", "not"}
-        for word in words:
+        for word in set(words_in(text)):
             if is_function(word) and not re.search(rf"{word}\b(?!\s*[(^])", text):
                 continue
-            found |= {word, plain(word)}
-            if len(word) <= 4 and not is_function(word):
-                found |= set(re.findall(r"[^\W\d_](?:_?\d+)?", word)) - own - {"e"}
-        own.add(name)
+            if pieces := split(word, Vocabulary(declared, open=True), False):
+                names = {piece.text for piece in pieces if piece.kind == "name"}
+                whole = len(pieces) > 1 or pieces[0].kind == "function"
+            else:
+                names, whole = set(word) if len(word) <= 4 else set(), True
+            names = (names | {word} if whole else names) - set(declared)
+            found |= names | set(map(plain, names))
+        declared = (*declared, name)
     return frozenset(found)
 
 
@@ -62,12 +70,9 @@ def read_scope(
     declared: Space,
     infer: bool,
     outer: frozenset[str],
-    formulas: tuple[tuple[str, Formula | str], ...] = (),
+    formulas: Formulas,
 ) -> Scope:
-    """Raises `BadSource`. If `infer`, any other letter in the sources is a real variable.
-
-    `formulas` are those of the `outer` names that stand for a formula or name a function.
-    """
+    """Raises `BadSource`. If `infer`, any other letter in the sources is a real variable."""
     space = dict(declared)
     given = dict(formulas)
     for value in given.values():

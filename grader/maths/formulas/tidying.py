@@ -20,14 +20,20 @@ def _tidy(node: Node) -> Node:
         return joined("add", [term for term in terms if term != ZERO] or [ZERO])
     if node.op == "neg" and node.args[0].op == "neg":
         return node.args[0].args[0]
+    if node.op == "neg" and node.args[0].op == "mul":
+        return _product(call("mul", node))
     if node.op == "pow" and node.args[1] in (ZERO, ONE):
         return ONE if node.args[1] == ZERO else node.args[0]
     return node
 
 
+def _negative(node: Node) -> bool:
+    return node.op == "neg" or node.ratio[0] < 0
+
+
 def _product(node: Node) -> Node:
     factors: list[Node] = []
-    values = [Fraction(1)]
+    values: list[Fraction] = []
     pending = list(node.args)
     while pending:
         factor = pending.pop(0)
@@ -38,13 +44,20 @@ def _product(node: Node) -> Node:
             pending[:0] = factor.args
         else:
             factors.append(factor)
-    value = prod(values)
+    value = prod(values, start=Fraction(1))
     if not value or not factors:
         return number(value)
+    for index, factor in enumerate(factors):
+        # -s(s - 1) is better known as s(1 - s).
+        if value < 0 and factor.op == "add" and len(factor.args) == 2 and _negative(factor.args[1]):
+            terms = [_tidy(call("neg", term)) for term in reversed(factor.args)]
+            factors[index], value = Node("add", tuple(terms)), -value
     size = abs(value)
     factors.sort(key=lambda factor: factor.op == "inv")
-    # z/2 and 2z/3 are written as fractions, but 0.75z as it stands.
-    if size.denominator > 1 and (not terminates(size) or size.numerator == 1):
+    # z/2 and 2z/3 are written as fractions, but 0.75z and 0.01z as they stand.
+    if size.denominator > 1 and (
+        not terminates(size) or (size.numerator == 1 and size.denominator < 10)
+    ):
         below = [factors.pop().args[0]] if factors[-1].op == "inv" else []
         factors.append(call("inv", joined("mul", [number(size.denominator), *below])))
         size = Fraction(size.numerator)

@@ -10,6 +10,7 @@ from grader.maths.formulas.names import Vocabulary, split, why_unknown
 
 MAX_LENGTH = 1000
 CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
+PRIME = "A prime asks for a derivative. Work it out, and write the result"
 
 _CHARACTERS = {
     **dict.fromkeys("−–—‐‑‒", "-"),
@@ -42,10 +43,13 @@ _DRESSING = re.compile(
     r"|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$`~]"
     r"|(?<![a-zA-Z_.])(?:np|numpy|math|torch|sympy|sp|jnp|tf|F|scipy)"
     r"(?:\.(?:special|nn|functional|math))*\.(?=[a-zA-Z])|%(?=pi|e)"
+    r"|\.astype\([\w.]+\)|\.float\(\)|^\s*(?:return\b|lambda [\w, ]+:)|\.(?=\s*\\(?:\\|end))"
 )
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+(?![.0-9]))?)"
-    r"|(?P<begin>\\begin\{(?:d?cases\*?\}|array\}\{[lcr ]*\}))|(?P<end>\\end\{(?:d?cases\*?|array)\})"
+    r"|(?P<begin>\\begin\{(?:d?cases\*?\}|array\}\{[lcr ]*\}))"
+    r"|(?P<end>\\end\{(?:d?cases\*?|array)\})"
+    r"|(?P<indicator>(?:\\math(?:bb|ds)\s*\{[1I]\}|indicator\b))"
     r"|(?P<base>\\?[lL]og_)"
     r"|(?P<word>(?:\\[a-zA-Z]+|[^\W\d_][^\W_]*)(?:_\{[\w ,]+\}|_[^\W_]+)*)"
     r"|(?P<symbol>\*\*|\.[*/^]|[<>=!]=|=[<>]|<>|&&|\\[\\{}]|\S)"
@@ -75,18 +79,21 @@ def tokenize(typed: str, vocabulary: Vocabulary) -> list[Token]:
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"A formula can have at most {MAX_LENGTH} characters.")
     text, columns = _normalise(typed)
-    text = _DRESSING.sub(_undress, text).rstrip().removesuffix(".")
+    text = _DRESSING.sub(_undress, text).rstrip().rstrip(".;")
     position = _after_lead(text) if "=" in text else 0
     tokens: list[Token] = []
     tables = 0
     while found := _TOKEN.search(text, position):
         kind, piece, column = found.lastgroup, found[0], columns[found.start()]
+        if not tables and "\n" in text[position : found.start()] and _has_pieces(tokens):
+            tokens.append(Token(";", "a new line", column))
         spaced, position = found.start() > position, found.end()
-        if kind == "word" and piece[0] == "\\" and piece[1:] in _COMMANDS:
+        if kind == "indicator":
+            kind, piece = "function", kind
+        elif kind == "word" and piece[0] == "\\" and piece[1:] in _COMMANDS:
             kind = _COMMANDS[piece[1:]]
         elif kind == "word":
-            word = re.sub(r"^\\(?:var(?=[eprst]))?|[{} ,]", "", piece) if "\\" in piece else piece
-            word = re.sub("[{} ,]", "", word) if "{" in word else word
+            word = _bare(piece)
             index = _INDEX.match(text, position)
             if index and (indexed := _indexed(word, index[1], vocabulary)):
                 word, position = indexed, index.end()
@@ -104,7 +111,24 @@ def tokenize(typed: str, vocabulary: Vocabulary) -> list[Token]:
     return [*tokens, Token("end", "", len(typed.rstrip()) + 1)]
 
 
-PRIME = "A prime asks for a derivative. Work it out, and write the result"
+def _has_pieces(tokens: list[Token]) -> bool:
+    """Whether a new line starts the next piece of a piecewise formula."""
+    kinds = [token.kind for token in tokens]
+    return (
+        "if" in kinds and kinds[-1] in ("number", "name") and kinds.count("(") == kinds.count(")")
+    )
+
+
+def words_in(typed: str) -> list[str]:
+    """The runs of letters that may hold names."""
+    text = _DRESSING.sub(_undress, _normalise(typed)[0])
+    found = (match["word"] for match in _TOKEN.finditer(text) if match["word"])
+    return [_bare(word) for word in found if word[0] != "\\" or word[1:] not in _COMMANDS]
+
+
+def _bare(word: str) -> str:
+    r"""`\varphi_{1}` as `phi_1`."""
+    return word if word.isalpha() else re.sub(r"^\\(?:var(?=[eprst]))?|[{} ,]", "", word)
 
 
 def _indexed(word: str, index: str, vocabulary: Vocabulary) -> str:

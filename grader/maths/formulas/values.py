@@ -37,7 +37,7 @@ class Formula:
 
     def __call__(self, *values: object, **by_name: object) -> Real:
         """Takes the variables in their order, or by name. Raises ValueError where undefined."""
-        from grader.maths.formulas import enclosures
+        from grader.maths.formulas import enclosures, evaluation
         from grader.maths.formulas.core import lowered
 
         names = [name for name, _ in self.space]
@@ -49,11 +49,11 @@ class Formula:
         if tree.op == "number":
             return exactly(tree.value)
         try:
-            value = enclosures.Evaluation({}, 512, snap=True)(tree)
+            value = evaluation.Evaluation({}, 512, snap=True)(tree)
             if not enclosures.sign_of(value) and enclosures.magnitude(value) < -256:
                 return exactly(0)
             if enclosures.width(value) < enclosures.magnitude(value) - 60:
                 return roughly(float(enclosures.approximation(value)), 0)
-        except (enclosures.Undefined, enclosures.Unsure):
+        except (evaluation.Undefined, enclosures.Unsure):
             pass
         raise ValueError("the formula has no value there")

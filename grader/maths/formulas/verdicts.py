@@ -27,7 +27,7 @@ def _refutation(witness: Sample) -> Verdict:
     if witness.answer is None:
         code, feedback = "undefined", f"{subject} has no real value, but it should have one."
     else:
-        # Enough digits to show the difference would also show the key, so only the spoiler has them.
+        # Only the spoiler gets enough digits to show the difference.
         while digits < 48 and show(witness.answer, digits) == show(witness.key, digits):
             digits *= 2
         value = show(witness.answer)

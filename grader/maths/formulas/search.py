@@ -1,0 +1,104 @@
+"""Looks for the zeros of a guard that cannot be solved exactly.
+
+Floats here only propose places to look, and only by basic arithmetic, the same on every machine.
+"""
+
+import math
+from functools import lru_cache
+from heapq import heapify, heappop, heappush
+from itertools import pairwise
+
+from mpmath import libmp as mp
+
+from grader.maths.formulas.enclosures import Unsure, magnitude, sign_of
+from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
+from grader.maths.formulas.tree import Node
+
+_BITS = 96
+_MAX_ROOTS = 6
+_MAX_SPLITS = 64
+_MAX_WORK = 25_000
+_STEPS = (1 / 64, 1.0, 2.0, 4.0, 8.0, 32.0, 1024.0, 1e6, 1e12, 1e30, 1e100)
+_GRID = (0.0, *_STEPS, *(-step for step in _STEPS))
+# A guard's sign where it has no value.
+_UNDEFINED = 2
+
+
+@lru_cache(maxsize=1024)
+def search(guard: Node, name: str, marks: tuple[float, ...]) -> tuple[tuple[float, ...], int]:
+    """Places at or near the zeros, those closest to 0 first, and the work that it took."""
+    searcher = _Search(guard, name)
+    return tuple(searcher.run(sorted({*_GRID, *marks}))), searcher.work
+
+
+class _Search:
+    """Closes in on sign changes, and splits each other cell that might hold a zero."""
+
+    def __init__(self, guard: Node, name: str) -> None:
+        self.guard, self.name = guard, name
+        self.cost = cost(guard, _BITS) + 4
+        self.work = 0
+
+    def run(self, grid: list[float]) -> list[float]:
+        if self.over(-math.inf, math.inf)[0] is not None:
+            return []
+        signs = {x: self.over(x, x)[0] for x in grid}
+        # A cell: its rank, then the distance and place of the grid cell it came from, then its ends.
+        cells = [(0, abs(a + b), a + b, a, b) for a, b in pairwise(grid)]
+        heapify(cells)
+        roots = [x for x in grid if signs[x] == 0][:_MAX_ROOTS]
+        # Where a guard touches zero without crossing it, the splitting goes deepest.
+        deepest: dict[float, tuple[int, float]] = {}
+        changes = splits = 0
+        while cells and changes < _MAX_ROOTS and self.work < _MAX_WORK:
+            rank, distance, origin, low, high = heappop(cells)
+            ends = {signs[low], signs[high]}
+            if len(ends) == 2 and ends.isdisjoint((0, None)):
+                roots.append(self.close_in(low, high))
+                changes += 1
+            elif ends <= {0, None} or splits == _MAX_SPLITS:
+                continue
+            elif self.over(low, high)[0] is None:
+                splits += 1
+                middle = (low + high) / 2
+                signs[middle] = self.over(middle, middle)[0]
+                deepest[origin] = (rank, middle)
+                # A wide cell far out may hold many zeros, so the near ones go deep first.
+                rank += 1 if distance < 4 else 2 if distance < 16 else 8
+                heappush(cells, (rank, distance, origin, low, middle))
+                heappush(cells, (rank, distance, origin, middle, high))
+        touches = sorted((middle for rank, middle in deepest.values() if rank > 3), key=abs)
+        return roots + touches[:4]
+
+    def close_in(self, low: float, high: float) -> float:
+        """The Illinois method, which falls back on halving where values are of no help."""
+        (low_sign, a), (_, b) = self.over(low, low), self.over(high, high)
+        last = None
+        for step in range(80):
+            middle = (low + high) / 2
+            if not low < middle < high or self.work > _MAX_WORK:
+                break
+            if a * b < 0 and step % 4 < 3:
+                guess = low + (high - low) * (a / (a - b))
+                middle = min(max(guess, math.nextafter(low, high)), math.nextafter(high, low))
+            sign, value = self.over(middle, middle)
+            if not sign:
+                return middle
+            if sign == low_sign:
+                low, a, b = middle, value, b / 2 if sign == last else b
+            else:
+                high, b, a = middle, value, a / 2 if sign == last else a
+            last = sign
+        return high
+
+    def over(self, low: float, high: float) -> tuple[int | None, float]:
+        """The guard's sign on a cell, if it is known, and a value that it takes there or NaN."""
+        self.work += self.cost
+        box = mp.from_float(low), mp.from_float(high)
+        try:
+            value = Evaluation({self.name: box}, _BITS)(self.guard)
+        except Undefined:
+            return _UNDEFINED, math.nan
+        except Unsure:
+            return None, math.nan
+        return sign_of(value), mp.to_float(value[0]) if abs(magnitude(value)) < 400 else math.nan

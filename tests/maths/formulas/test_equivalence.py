@@ -1,0 +1,256 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from grader.errors import CourseError
+from grader.maths.formulas import check_expression
+
+SLOPE = "exp(-x)/(1+exp(-x))^2"
+STEP = "(1+x/abs(x))/2"
+
+# Each row is a key, then an answer.
+PROVED = [
+    (SLOPE, "1/(4cosh(x/2)^2)"),
+    (SLOPE, "σ(x)σ(-x)"),
+    (SLOPE, "(1 - tanh^2(x/2))/4"),
+    ("1 - tanh(x)^2", "4/(e^x + e^-x)^2"),
+    ("σ(x) + xσ(x)(1-σ(x))", "(1 + e^-x + x e^-x)/(1 + e^-x)^2"),
+    ("-e^(x+y)/(e^x+e^y+e^z)^2", "-(e^x/(e^x+e^y+e^z))(1/(1+e^(x-y)+e^(z-y)))"),
+    ("σ(wx+b)(1-σ(wx+b))x", "x e^(b+xw)/(1+e^b e^(wx))^2"),
+    ("x^2/2", "(x+10^20)x/2 - 10^20x/2"),
+    ("x + 1", "(x^2-1)/(x-1)"),
+    ("x + 0.7", "(x^2-0.49)/(x-0.7)"),
+    ("0.1x + 0.2x", "0.3x"),
+    ("2^(x+1)", "2*2^x"),
+    ("-2x exp(-x^2)", "-2x/e^(x^2)"),
+    ("ln(3) 3^x", "3^x ln 3"),
+    ("2sin(x)cos(x)", "cos(x)(sin(x) + sin(x))"),
+    ("exp(exp(exp(x)))", "e^e^e^x"),
+    ("9^9^9^9", "9^9^9^9"),
+]
+SAMPLED = [
+    (STEP, "max(0,x)/x"),
+    (STEP, "sign(relu(x))"),
+    (STEP, "1 if relu(x) > 0 else 0"),
+    (STEP, "0.5 if x == 0 else step(x)"),
+    (STEP, "σ(x) > 1/2"),
+    (STEP, "sign(x + |x|)"),
+    ("step(x - 0.7)", "x >= 0.7"),
+    ("step(x - ln(2))", "e^x > 2"),
+    ("min(max(0,x),70)", "(|x| - |x-70|)/2 + 35"),
+    ("x if x > 0 else e^x - 1", "max(0,x) + min(0, e^x - 1)"),
+    ("softplus(x)", "max(x,0) + ln(1 + e^-|x|)"),
+    ("x tanh(softplus(x))", "x((1+e^x)^2-1)/((1+e^x)^2+1)"),
+    ("x(1+erf(x/sqrt(2)))/2", "x/2 - x erf(-x sqrt(2)/2)/2"),
+    ("max(x,y)", "(x+y+|x-y|)/2"),
+    ("max(x,y,z)", "max(max(z,y),x)"),
+    ("ln(e^x+e^y)", "max(x,y) + ln(1+e^-|x-y|)"),
+    ("1", "sin^2 x + cos^2 x"),
+    ("0", "sin^2 x + cos^2 x - 1"),
+    ("0", "sqrt(sin^2 x + cos^2 x - 1)"),
+    ("tan(x)", "sin 2x/(1 + cos 2x)"),
+    ("|cos x|", "sqrt(1 - sin^2 x)"),
+    ("|sin(x/2)|", "sqrt((1 - cos x)/2)"),
+    ("asin(x)", "pi/2 - acos(x)"),
+    ("asin(x)", "atan(x/sqrt(1-x^2))"),
+    ("sqrt(1-x^2)", "cos(asin(x))"),
+    ("atanh(x)", "(ln(1+x) - ln(1-x))/2"),
+    ("asinh(x)", "-ln(sqrt(x^2+1) - x)"),
+    ("2ln(x)", "ln(x^2)"),
+    ("ln(x^2)", "2ln|x|"),
+    ("ln(x) + ln(y)", "ln(xy)"),
+    ("log(x, 8)", "log2(x)/3"),
+    ("x^x", "exp(x ln x)"),
+    ("4^x", "2^(2x)"),
+    ("cbrt(8x)", "2x^(1/3)"),
+    ("cbrt(x)^2", "|x|^(2/3)"),
+    ("1/(sqrt(x+1) + sqrt(x))", "sqrt(x+1) - sqrt(x)"),
+    ("sqrt(5+2sqrt(6))", "sqrt(2) + sqrt(3)"),
+    ("sqrt(x - 5000)", "sqrt(4x - 20000)/2"),
+    ("sqrt(0.01 - (x-40)^2)", "sqrt((x-39.9)(40.1-x))"),
+    ("sqrt(1-x^2-y^2)", "sqrt(4-4x^2-4y^2)/2"),
+    ("ln(x-100) + ln(y-100) + ln(-z)", "ln((x-100)(100-y)z)"),
+    ("ceil(x)", "floor(x) + 1"),
+    ("(x-y)^6000", "(y-x)^6000"),
+    ("σ(10000x)", "exp(-softplus(-10000x))"),
+    ("sin(x)", "sin(x) + 10^40 - 10^40(sin^2 x + cos^2 x)"),
+    ("exp(exp(exp(x)))", "exp(exp(exp(x)) + ln(2))/2"),
+    ("(x+1)!", "(x+1)x!"),
+]
+WRONG = [
+    ("relu(x)", "x"),
+    ("x", "sqrt(x^2)"),
+    ("x", "sqrt(x)^2"),
+    ("x", "exp(ln(x))"),
+    ("x", "asin(sin(x))"),
+    ("x", "x + ln(x) - ln(x)"),
+    ("1", "(x+|x|)/(x+|x|)"),
+    ("1", "1/0"),
+    ("1", "(x-x)/(x-x)"),
+    ("1", "(sin^2 x + cos^2 x - 1)/(sin^2 x + cos^2 x - 1)"),
+    ("ln(x^2)", "2ln(x)"),
+    ("pi/2", "atan(x) + atan(1/x)"),
+    ("1/3", "0.3333333333333333"),
+    ("pi", "3.14159265358979323846264338327950288419716939937510582"),
+    ("(x^y)^z", "x^(yz)"),
+    ("x - y", "0"),
+    ("x + y", "2x"),
+    ("|xy|", "xy"),
+    ("|xyz|", "|x|y|z|"),
+    # Tiny terms
+    (SLOPE, f"{SLOPE} + 1e-12"),
+    ("sin(x)", "sin(x) + 1e-90"),
+    ("sin(x)", "sin(x)(1 + 1e-200)"),
+    ("sin(x)", "sin(x + 1e-100)"),
+    ("x", "x + exp(-x^2 - 500)"),
+    ("x", "x exp(1e-100)"),
+    ("x", "x cos(1e-60)"),
+    ("0", "1e-300"),
+    ("0", "exp(-1e9)"),
+    ("x", "x + 1e-100 step(x - 50)"),
+    # Narrow or distant regions
+    (STEP, "1 if x > 1e-30 else 0"),
+    (STEP, "1 if relu(x) >= 0 else 0"),
+    (STEP, "1 if x > 0"),
+    ("relu(x)", "min(relu(x), 1e40)"),
+    ("x", "x + (1000.001 < x < 1000.002)"),
+    ("x", "x + relu(1e-9 - |x - 123.456|)"),
+    ("x", "x + relu(1e-12 - (x - 77)^2)"),
+    ("x", "x + (x^2 - 154x + 5928.999999 < 0)"),
+    ("x", "x + (x^5 - 3x - 1000 > 0)(x < 4)"),
+    ("x", "x + (pi < x < 3.1416)"),
+    ("x", "x + (e^x > 2)(x < 0.6932)"),
+    ("x", "x + (sin(x) > 0.999999)"),
+    ("x", "x + (exp(-(x - 500)^2) > 0.5)"),
+    ("x", "x + relu(ln(1 + x^2) - 40)"),
+    ("x", "x + relu(ln(1 + x^2) - 200)"),
+    ("x", "x + (x e^x > 50)(x e^x < 50.001)"),
+    ("x", "x + exp(-1e6(x - 5)^2)"),
+    ("x", "x + exp(-(x - 1000)^2)"),
+    ("x", "x + σ(1000(x - 1e7))"),
+    ("x", "x + 0sqrt(|x - 44| - 0.001)"),
+    ("x", "x + floor(x/1e9)step(x)"),
+    ("step(x - ln(2))", "step(x - 0.693147180559945)"),
+    ("x", "x + (x > 100)(y < -100)"),
+    ("x", "x + ((x-50)^2 + (y+20)^2 < 0.01)"),
+    ("x", "x + (0 < x - y < 1e-6)"),
+    ("x", "x + (x + y > 100)(x - y > 60)(3x + y < 261)"),
+    ("x", "x + (x > 9)(y > 9)(z > 9)(w < -9)"),
+    ("x + y", "x + y + (y > 5)(y < 5.1)(x < -40)(x > -41)"),
+    # Huge values
+    ("x", "9^9^9^9"),
+    ("x", "-9^9^9^9^9"),
+    ("x", "exp(exp(exp(exp(exp(x)))))"),
+    ("x", "x^x^x^x^x^x^x^x"),
+    ("(x-y)^6000", "(x-y)^5999"),
+    ("x", "(x+y+z+w+1)^1000000"),
+    ("exp(exp(exp(x)))", "exp(exp(exp(x))) + 1"),
+]
+UNDECIDED = [
+    ("x", "x + 9^-9^9^9"),
+    ("0", "sin(9^9^9^9)"),
+    ("9^9^9^9", "9^9^9^9 + 1"),
+]
+
+
+def check(key, answer):
+    return check_expression(answer, key, ["x", "y", "z", "w", "b"])
+
+
+@pytest.mark.parametrize(("key", "answer"), PROVED)
+def test_proved(key, answer):
+    verdict = check(key, answer)
+    assert (verdict.status, verdict.code) == ("correct", "proved")
+
+
+@pytest.mark.parametrize(("key", "answer"), SAMPLED)
+def test_sampled(key, answer):
+    verdict = check(key, answer)
+    assert (verdict.status, verdict.code) == ("correct", "sampled")
+
+
+@pytest.mark.parametrize(("key", "answer"), WRONG)
+def test_refuted(key, answer):
+    assert check(key, answer).status == "incorrect"
+
+
+@pytest.mark.parametrize(("key", "answer"), UNDECIDED)
+def test_undecided_is_reviewed(key, answer):
+    assert check(key, answer).status == "review"
+
+
+@pytest.mark.parametrize(
+    ("domain", "key", "answer", "status"),
+    [
+        ("positive", "x", "sqrt(x^2)", "correct"),
+        ("positive", "x", "exp(ln(x))", "correct"),
+        ("positive", "x", "min(x, 1e9)", "incorrect"),
+        ("negative", "-x", "|x|", "correct"),
+        ("(0, 1)", "ln(x/(1-x))", "ln(x) - ln(1-x)", "correct"),
+        ("(0, 1)", "0", "floor(x)", "correct"),
+        ("[-pi/2, pi/2]", "x", "asin(sin(x))", "correct"),
+        ("[-pi/2, 1.58]", "x", "asin(sin(x))", "incorrect"),
+        ("(1000, 1000.001)", "x", "|x - 1000| + 1000", "correct"),
+        ("x < -1 or x > 1", "1", "x^2 > 1", "correct"),
+        ("x < -1 or x > 1", "1", "x > 1", "incorrect"),
+        ("integer", "(-1)^x", "cos(pi x)", "correct"),
+        ("real", "0", "sin(pi x)", "incorrect"),
+        ("integer", "0", "sin(pi x)", "correct"),
+        ("integer", "x", "floor(x/3*3)", "correct"),
+        ("integer", "x > 0", "x >= 1", "correct"),
+        ("integer", "x > 0", "x >= 0", "incorrect"),
+        ("integer", "x", "x + (x == 777)", "incorrect"),
+        ("integer", "x + 40", "(x^2 - 1600)/(x - 40)", "incorrect"),
+        ("positive integer", "x!", "x(x-1)!", "correct"),
+        ("{0, 1}", "x", "x^2", "correct"),
+        ("{0, 1}", "x", "1", "incorrect"),
+    ],
+)
+def test_domains(domain, key, answer, status):
+    assert check_expression(answer, key, {"x": domain}).status == status
+
+
+def test_feedback_shows_the_point_but_not_the_key():
+    verdict = check_expression("z", "relu(z) + 5step(-z)", ["z"])
+    assert verdict.feedback == "At z = -1.3, your formula gives -1.3, which is not the right value."
+    assert verdict.spoiler == "The right value there is 5."
+
+
+def test_only_the_spoiler_has_the_digits_of_a_near_miss():
+    verdict = check_expression("x/3 + 1e-12", "x/3", ["x"])
+    assert "gives 0.233333," in verdict.feedback
+    assert "0.233333333333, and yours is 0.233333333334" in verdict.spoiler
+
+
+def test_unreadable_and_blank_answers():
+    assert check_expression("x +", "x", ["x"]).status == "invalid"
+    assert check_expression(" ", "x", ["x"]).status == "blank"
+
+
+def test_variables_default_to_those_of_the_key():
+    assert check_expression("yx", "xy").status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("key", "variables"),
+    [
+        ("x +", ["x"]),
+        ("y", ["x"]),
+        ("", ["x"]),
+        ("1/0", ["x"]),
+        ("ln(-1 - x^2)", ["x"]),
+        ("x", {"x": "complex"}),
+        ("x", {"x": "(1, 1)"}),
+        ("x", {"x": "integer (0, 1)"}),
+    ],
+)
+def test_a_bad_key_is_the_authors_error(key, variables):
+    with pytest.raises(CourseError):
+        check_expression("x", key, variables)
+
+
+def test_verdicts_do_not_depend_on_order_or_thread():
+    rows = PROVED[:5] + SAMPLED[:12] + WRONG[:25] + UNDECIDED
+    with ThreadPoolExecutor(4) as pool:
+        backwards = list(pool.map(lambda row: check(*row), reversed(rows)))
+    assert [check(*row) for row in rows] == backwards[::-1]
