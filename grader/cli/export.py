@@ -1,0 +1,93 @@
+"""`grader export`."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import options
+from grader.inert import inert
+
+if TYPE_CHECKING:
+    from grader.export.bank import Bank, Format
+
+_quiz = click.argument("quiz")
+_out = click.option(
+    "--out", type=options.PATH, required=True, help="The file to write, or a folder to put it in."
+)
+_variants = click.option(
+    "--variants",
+    "-n",
+    type=click.IntRange(1, 1000),
+    default=20,
+    metavar="N",
+    show_default=True,
+    help="How many variants of each exercise.",
+)
+
+
+@click.group()
+def export() -> None:
+    """Write a quiz for Gradescope, Moodle or Canvas."""
+
+
+@export.command()
+@_quiz
+@options.course
+@_out
+@_variants
+def moodle(quiz: str, root: Path | None, out: Path, variants: int) -> None:
+    """Write a question bank as Moodle XML."""
+    from grader.export.moodle import MOODLE, moodle_xml
+
+    _export_bank(root, quiz, variants, MOODLE, moodle_xml, out, "-moodle.xml")
+
+
+@export.command()
+@_quiz
+@options.course
+@_out
+@_variants
+def qti(quiz: str, root: Path | None, out: Path, variants: int) -> None:
+    """Write a quiz for Canvas as a QTI 1.2 zip."""
+    from grader.export.qti import CANVAS, qti_zip
+
+    _export_bank(root, quiz, variants, CANVAS, qti_zip, out, "-qti.zip")
+
+
+def _save(out: Path, name: str, content: bytes) -> Path:
+    from grader.files import write_atomically
+
+    path = out / name if out.is_dir() else out
+    write_atomically(path, content)
+    return path
+
+
+def _export_bank(
+    root: Path | None,
+    quiz: str,
+    variants: int,
+    format: "Format",
+    write: Callable[["Bank"], bytes],
+    out: Path,
+    suffix: str,
+) -> None:
+    from grader.course.loader import load_course
+    from grader.export.bank import build_bank
+    from grader.results import show_score
+
+    bank = build_bank(load_course(root), quiz, variants, format)
+    lines = [f"Wrote {_save(out, bank.name + suffix, write(bank))}. It holds the keys."]
+    for id, questions in bank.exercises.items():
+        points = sum((gap.points for at in questions[0].gaps.values() for gap in at), Fraction(0))
+        count = f"{len(questions)} variant{'s' * (len(questions) > 1)}"
+        worth = f"{show_score(float(points))} of its {show_score(questions[0].view.points)} points"
+        lines.append(f"  {id}: {count}, {worth}")
+    if bank.left_out:
+        lines += ["", f"Left out, because {format.name} would not mark them faithfully:"]
+        lines += [f"  {part}: {reason}." for part, reason in bank.left_out.items()]
+    if bank.notes:
+        lines += ["", f"Different in {format.name}:", *(f"  {note}" for note in bank.notes)]
+    options.show(map(inert, lines))

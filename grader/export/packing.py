@@ -1,0 +1,25 @@
+"""Zip archives and XML that other programs will accept."""
+
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def legal_xml(text: str) -> str:
+    """XML has no way to hold these characters, even escaped."""
+    return _ILLEGAL.sub("\ufffd", text)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes. Those that start with #! are executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
