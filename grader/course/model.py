@@ -65,7 +65,7 @@ class Quiz(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     exercises: tuple[Word | Entry, ...]
     shuffle: bool = False
     due: Word = ""
-    late: Late | None = None
+    late: Late | Word | None = None
     reveal: Reveal = "feedback"
 
     def entries(self) -> list[Entry]:
