@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from grader.cli.check import check
+from grader.cli.export import export
 from grader.cli.grade import grade
+from grader.cli.grade_class import grade_class
 from grader.cli.init import init, schema
 from grader.cli.render import render
 from grader.cli.validate import validate
@@ -50,6 +52,8 @@ for _command in (
     render,
     validate,
     grade,
+    grade_class,
+    export,
     schema,
 ):
     main.add_command(_command)

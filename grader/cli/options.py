@@ -19,6 +19,7 @@ course = click.option(
 )
 quiz = click.option("--quiz", metavar="QUIZ", help="The quiz. Outranks the sheet's.")
 student = click.option("--student", metavar="ID", help="The student. Outranks the sheet's.")
+id_column = click.option("--id-column", metavar="NAME", help="The roster's column of student ids.")
 trust_code = click.option(
     "--trust-code", is_flag=True, help="Run student code even where it cannot be confined."
 )

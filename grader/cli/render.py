@@ -13,6 +13,7 @@ from grader.inert import inert
 @options.course
 @click.option("--student", metavar="ID", help="Whose numbers to draw.")
 @click.option("--roster", type=options.PATH, metavar="CSV", help="Make one folder a student.")
+@options.id_column
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="Where to write.")
 @click.option(
     "--format", type=click.Choice(["html", "md", "pdf"]), default="html", show_default=True
@@ -23,6 +24,7 @@ def render(
     root: Path | None,
     student: str | None,
     roster: Path | None,
+    id_column: str | None,
     out: Path,
     format: str,
     key: bool,
@@ -34,8 +36,16 @@ def render(
     if (student is None) == (roster is None):
         raise click.UsageError("Give either --student or --roster.")
     course = load_course(root)
-    students = {out: student or ""}
+    students = _folders(roster, id_column, out) if roster else {out: student or ""}
     papers = {folder: course.draw(quiz, id) for folder, id in students.items()}
     write_handouts(course, papers, format, key)
     count = f"{len(papers)} folders" if roster else f"quiz.{format} and answers.yaml"
     click.echo(inert(f"Wrote {count} in {out}{', with the keys' if key else ''}."))
+
+
+def _folders(roster: Path, id_column: str | None, out: Path) -> dict[Path, str]:
+    from grader.classwork.names import file_name
+    from grader.classwork.roster import read_roster
+
+    students = read_roster(roster, id_column).students
+    return {out / file_name(student.id): student.id for student in students}

@@ -1,0 +1,115 @@
+"""`grader grade-class`."""
+
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli import options
+from grader.inert import inert
+
+if TYPE_CHECKING:
+    from grader.classwork.run import Outcome
+
+_MAX_LINES = 20
+
+
+def _shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter("Give K/N with K from 1 to N, such as 2/4.")
+    return int(found[1]), int(found[2])
+
+
+@click.command("grade-class")
+@click.argument("submissions", metavar="PATH", type=options.PATH)
+@options.course
+@click.option("--quiz", metavar="QUIZ", required=True, help="The quiz.")
+@click.option("--out", type=options.PATH, metavar="DIR", required=True, help="Where to write.")
+@click.option(
+    "--roster",
+    type=options.PATH,
+    metavar="CSV",
+    help="The class list, or a Canvas or Moodle export.",
+)
+@options.id_column
+@click.option("--column", metavar="NAME", help="The Canvas assignment to fill in.")
+@click.option(
+    "--overrides",
+    type=options.PATH,
+    metavar="FILE",
+    help="Overrides and extensions. Default: overrides.yaml in DIR.",
+)
+@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Default: one a core.")
+@click.option(
+    "--shard",
+    type=_shard,
+    default="1/1",
+    metavar="K/N",
+    help="Mark one share of the class. To merge, copy the shares into one DIR and run without it.",
+)
+@click.option("--fresh", is_flag=True, help="Mark everyone again, even if nothing changed.")
+@options.trust_code
+def grade_class(root: Path | None, shard: tuple[int, int], **request: Any) -> None:
+    """Mark a class: a folder, or a Canvas, Moodle or Gradescope download, zipped or not."""
+    from grader.classwork import run
+    from grader.course.loader import load_course
+
+    asked = run.Request(shard=run.Shard(*shard), **request)
+    outcome = run.grade_class(load_course(root), asked, _Progress())
+    options.show(inert(line.replace("\n", " ")) for line in _summary(outcome, asked.out))
+    raise SystemExit(3 if outcome.queries else 0)
+
+
+class _Progress:
+    """One line that rewrites itself on a terminal, and a line every few seconds in a log."""
+
+    def __init__(self) -> None:
+        self.live, self.shown = sys.stderr.isatty(), time.monotonic()
+
+    def __call__(self, done: int, count: int) -> None:
+        if done == count or time.monotonic() - self.shown > (0.1 if self.live else 5):
+            self.shown = time.monotonic()
+            line = "\r" * self.live + f"Marking: {done:,} of {count:,} ({done / count:.0%})"
+            click.echo(line, err=True, nl=done == count or not self.live)
+
+
+def _summary(outcome: "Outcome", out: Path) -> Iterator[str]:
+    records = outcome.records
+    standings = Counter(record.standing for record in records)
+    counts = ", ".join(f"{count:,} {standing}" for standing, count in standings.most_common())
+    reused = len(records) - outcome.marked
+    students = f"{len(records):,} student{'s' * (len(records) != 1)}"
+    yield f"{students}: {counts or 'none here'}." + f" {reused:,} were up to date." * bool(reused)
+    queries = [
+        f"{' '.join(filter(None, [query.student, query.part]))} ({query.kind}): {query.message}"
+        for query in outcome.queries
+    ]
+    yield from _listed("To review", queries, out / "review.csv")
+    missing = [record.student for record in records if record.standing == "missing"]
+    yield from _listed("Missing", missing, out / "gradebook.csv")
+    totalled = {change.student for change in outcome.changes if change.part == "total"}
+    changes = [
+        f"{c.student} {c.part}: {c.before or 'none'} → {c.after or 'none'}. {c.why}"
+        for c in outcome.changes
+        if c.part == "total" or c.student not in totalled
+    ]
+    yield from _listed("Changed", changes, out / "changes.csv")
+    yield ""
+    yield from (f"Note: {notice}" for notice in outcome.notices)
+    if outcome.pending:
+        yield f"{outcome.pending:,} more are in other shards. Merge them for the whole gradebook."
+    yield f"Wrote {', '.join(outcome.written)}, results/ and feedback/ in {out}."
+
+
+def _listed(title: str, lines: Sequence[str], file: Path) -> Iterator[str]:
+    if lines:
+        yield from ("", f"{title} ({len(lines):,}):")
+        yield from (f"  {line[:400]}" for line in lines[:_MAX_LINES])
+    if len(lines) > _MAX_LINES:
+        yield f"  … and {len(lines) - _MAX_LINES:,} more in {file}"
