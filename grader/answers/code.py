@@ -112,8 +112,10 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
 
     def key(self, setting: Setting) -> CodeKey:
         reference = self._reference(setting)
-        drawn = code_cases.draw(self.cases, self.hidden, self.generated, setting)
-        cases = tuple(code_cases.solve(reference, *case, self.arrays) for case in drawn)
+        entries = code_cases.in_order(self.cases, self.hidden, self.generated)
+        cases = tuple(
+            code_cases.case_for(each, reference, self.arrays, setting) for each in entries
+        )
         if cases and not callable(reference):
             raise fault(self.answer or self.function, "This must name a reference function.")
         return CodeKey(reference, cases, setting)
@@ -155,12 +157,13 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
             workspace.memo[job] = Program(job)
         program, name = workspace.memo[job], str(self.function)
         shown = [case for case in key.cases if not case.hidden]
-        calls = [Call(case.arguments) for case in shown]
+        calls, split = [Call(case.arguments) for case in key.cases], len(shown)
         outcomes = program.rehearse(name, calls)
-        if outcomes is None or not all(passes(shown, outcomes, self._tolerance)):
-            outcomes = program.call(name, calls)
-        hidden = [Call(case.arguments) for case in key.cases[len(shown) :]]
-        outcomes += program.call(name, hidden, hidden=True)
+        if outcomes is None:
+            outcomes = program.call(name, calls[:split])
+            outcomes += program.call(name, calls[split:], hidden=True)
+        elif not all(passes(shown, outcomes[:split], self._tolerance)):
+            outcomes[:split] = program.call(name, calls[:split])
         observed = Observed(job, name, key.cases, tuple(outcomes), dict(program.load_faults))
         if not self.tests:
             return observed

@@ -3,15 +3,15 @@
 import ast
 import cmath
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
 from grader.answers.base import Setting, problem
-from grader.answers.fields import Source, fault
-from grader.errors import Problem, suggest
+from grader.answers.fields import Source, fault, place_of
+from grader.errors import Place, Problem, suggest
 from grader.maths.dice import Dice
 from grader.maths.expressions import compile_expression, evaluate
 from grader.sandbox.plain import Opaque, pack, unpack
@@ -149,29 +149,41 @@ class _Draws:
         return self._each(lambda dice: options[dice.below(len(options))], size)
 
 
-def draw(
-    shown: Iterable[str], hidden: Iterable[str], generated: Iterable[Generated], setting: Setting
-) -> Iterator[tuple[str, bool, list[Any]]]:
-    """Each case's source, whether it is hidden, and its arguments. Shown cases come first."""
-    entries = [(source, False, 1) for source in shown] + [(source, True, 1) for source in hidden]
-    entries += [(entry.args, not entry.shown, entry.count) for entry in generated]
+class Entry(NamedTuple):
+    source: str
+    hidden: bool
+    # Tells equal sources apart. Draws depend on nothing else, so adding a case changes no other.
+    repeat: int
+
+
+def in_order(
+    shown: Iterable[str], hidden: Iterable[str], generated: Iterable[Generated]
+) -> Iterator[Entry]:
+    """One entry for each case, the shown ones first."""
+    groups = [(source, False, 1) for source in shown] + [(source, True, 1) for source in hidden]
+    groups += [(entry.args, not entry.shown, entry.count) for entry in generated]
     repeats: dict[tuple[str, bool], int] = {}
-    for source, is_hidden, count in sorted(entries, key=lambda entry: entry[1]):
+    for source, is_hidden, count in sorted(groups, key=lambda group: group[1]):
         for _ in range(count):
-            # Labelled by its own text, so that adding a case changes no other.
             repeat = repeats[source, is_hidden] = repeats.get((source, is_hidden), 0) + 1
-            yield source, is_hidden, _arguments(source, setting, (int(is_hidden), repeat))
+            yield Entry(source, is_hidden, repeat)
 
 
-def _arguments(source: str, setting: Setting, labels: tuple[int, int]) -> list[Any]:
+def case_for(entry: Entry, reference: Any, arrays: bool, setting: Setting) -> Case:
+    source = entry.source
     try:
-        if (arguments := _literal(source)) is None:
-            draws = _Draws(setting.dice.at(source, *labels))
-            random = {name: getattr(draws, name) for name in _DRAWS}
-            arguments = evaluate(source, {"null": None} | random | setting.names)
-        return list(arguments)
+        if _literal(source) is not None and isinstance(reference, Hashable):
+            return _same_for_everyone(entry, place_of(source), reference, arrays)
+        draws = _Draws(setting.dice.at(source, int(entry.hidden), entry.repeat))
+        own = {"null": None} | {name: getattr(draws, name) for name in _DRAWS}
+        return _solve(entry, list(evaluate(source, own | setting.names)), reference, arrays)
     except Exception as error:
         raise fault(source, f"This case raised {type(error).__name__}: {error}") from error
+
+
+@lru_cache(maxsize=4096)
+def _same_for_everyone(entry: Entry, _place: Place, reference: Any, arrays: bool) -> Case:
+    return _solve(entry, list(_literal(entry.source)), reference, arrays)
 
 
 @lru_cache(maxsize=4096)
@@ -191,9 +203,9 @@ def _fresh(arguments: list[Any], arrays: bool) -> list[Any]:
     return list(unpack(packed, functions.__getitem__))
 
 
-def solve(reference: Any, source: str, hidden: bool, arguments: list[Any], arrays: bool) -> Case:
+def _solve(entry: Entry, arguments: list[Any], reference: Any, arrays: bool) -> Case:
+    source, hidden, arguments = entry.source, entry.hidden, _fresh(arguments, arrays)
     try:
-        arguments = _fresh(arguments, arrays)
         expected = unpack(pack(reference(*_fresh(arguments, arrays))))
     except Exception as error:
         return Case(source, hidden, arguments, undefined=f"raised {type(error).__name__}: {error}")

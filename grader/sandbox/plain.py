@@ -42,6 +42,8 @@ class _Named(str):
 
 def pack(value: Any, functions: list[Callable[..., Any]] | None = None) -> Any:
     """Raises `TooLarge`. A function stays here, in `functions`, and only its number travels."""
+    if type(value) is float:
+        return value
     numpy = sys.modules.get("numpy")
     room = MAX_ITEMS
 
@@ -50,11 +52,13 @@ def pack(value: Any, functions: list[Callable[..., Any]] | None = None) -> Any:
         room -= len(items)
         if room < 0 or depth >= MAX_DEPTH:
             raise TooLarge("a value that is too large or too deeply nested")
-        return [one(item, depth + 1) for item in items]
+        return [item if type(item) is float else one(item, depth + 1) for item in items]
 
     def one(value: Any, depth: int) -> Any:
-        if type(value) is float or value is None or type(value) is bool:
+        if value is None or type(value) is bool:
             return value
+        if type(value) is list:
+            return each(value, depth)
         # The base class is asked, so a subclass that redefines == gains nothing.
         if isinstance(value, float):
             return float.__float__(value)
@@ -101,6 +105,8 @@ def unpack(data: Any, function: Callable[[int], Any] | None = None) -> Any:
     Without `function`, the data is a student's: tuples and arrays then become lists, so that
     nothing downstream can favour one over another.
     """
+    if type(data) is float:
+        return data
 
     def each(items: Any, depth: int, key: bool) -> list[Any]:
         if type(items) is not list or depth > MAX_DEPTH:

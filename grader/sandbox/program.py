@@ -18,6 +18,7 @@ from grader.sandbox.source import statements_of
 LOADING_SECONDS = 20
 _REHEARSAL_SECONDS = 0.1
 _RESTARTS = 3
+_ANSWERS = ("returned", "raised", "missing")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -81,11 +82,12 @@ class Program:
     def rehearse(self, function: str, calls: Sequence[Call]) -> list[Outcome] | None:
         """Tries calls briefly where hidden ones have run, if that may save starting a process.
 
-        The outcomes could hold hidden cases. Keep them only if they are right, and so not shown.
+        The outcomes could hold hidden cases, so repeat with `call` any that are to be shown.
         """
         if False in self._processes or True not in self._processes:
             return None
-        return self._run(function, calls, True, min(self.job.seconds, _REHEARSAL_SECONDS))
+        outcomes = self._run(function, calls, True, min(self.job.seconds, _REHEARSAL_SECONDS))
+        return outcomes if all(outcome.kind in _ANSWERS for outcome in outcomes) else None
 
     def close(self) -> None:
         while self._processes:
@@ -98,7 +100,7 @@ class Program:
         if not calls:
             return outcomes
         functions: list[Callable[..., Any]] = []
-        packed = [pack([list(call.arguments), dict(call.keywords)], functions) for call in calls]
+        packed = [pack([dict(keywords) or None, *args], functions) for args, keywords in calls]
         process = self._processes.pop(hidden, None)
         try:
             process = process or self._start()
@@ -222,7 +224,7 @@ def _defines(node: ast.stmt) -> bool:
 
 
 def _outcome(reply: Reply) -> Outcome:
-    if reply.kind not in ("returned", "raised", "missing"):
+    if reply.kind not in _ANSWERS:
         raise Stopped("crash")
     try:
         return Outcome(reply.kind, unpack(reply.value), reply)

@@ -70,8 +70,7 @@ _printed = Printed()
 
 class Runner:
     def __init__(self, reader: int, writer: int) -> None:
-        self.requests = os.fdopen(reader, "rb")
-        self.writer = writer
+        self.reader, self.writer = reader, writer
         self.module = ModuleType("submission")
         self.files: set[str] = set()
         self.siblings: dict[str, bytes] = {}
@@ -79,11 +78,18 @@ class Runner:
         self.reserve = bytes(4 << 20)
 
     def receive(self) -> Any:
-        size = int.from_bytes(self.requests.read(4), "big")
-        return marshal.loads(self.requests.read(size)) if size else os._exit(0)
+        return marshal.loads(self.read(int.from_bytes(self.read(4), "big")))
+
+    def read(self, size: int) -> bytes:
+        data = b""
+        while len(data) < size:
+            data += os.read(self.reader, size - len(data)) or os._exit(0)
+        return data
 
     def send(self, kind: str, **fields: Any) -> None:
-        _send(self.writer, kind, **fields)
+        data = memoryview(f"{_encode({'kind': kind, **fields})}\n".encode())
+        while data:
+            data = data[os.write(self.writer, data) :]
 
     def report(self, kind: str, error: BaseException) -> None:
         if isinstance(error, MemoryError):
@@ -149,8 +155,8 @@ class Runner:
                 if name not in vars(self.module):
                     self.send("missing")
                     continue
-                arguments, keywords = unpack(packed, self.callback)
-                value = pack(vars(self.module)[name](*arguments, **keywords))
+                keywords, *arguments = unpack(packed, self.callback)
+                value = pack(vars(self.module)[name](*arguments, **keywords or {}))
                 self.send("returned", value=value, printed=_printed.take())
             except TooLarge as error:
                 self.send("returned", value={"object": str(error)}, printed=_printed.take())
@@ -217,30 +223,18 @@ class JailFinder:
             sys.path_importer_cache.clear()
 
 
-def _send(writer: int, kind: str, **fields: Any) -> None:
-    data = memoryview(f"{_encode({'kind': kind, **fields})}\n".encode())
-    while data:
-        data = data[os.write(writer, data) :]
-
-
-def refuse(writer: int, reason: str) -> NoReturn:
-    _send(writer, "refused", message=reason)
-    os._exit(1)
-
-
-def prepare() -> None:
+def prepare(reader: int, writer: int) -> Runner:
     """Whatever can be done once, before any fork."""
     site.setquit()
     sys.stdin = io.StringIO()
     sys.argv = ["submission"]
     _printed.attach()
-
-
-def limit_files() -> None:
+    runner = Runner(reader, writer)
     if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, runner.last_words)
         _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_NOFILE, 32)
         _limit(resource.RLIMIT_FSIZE, MAX_FILE_BYTES)
+    return runner
 
 
 def _limit(kind: int, most: int) -> None:
@@ -249,17 +243,16 @@ def _limit(kind: int, most: int) -> None:
     resource.setrlimit(kind, (most, most))
 
 
-def serve(reader: int, writer: int, lock_down: Callable[[], None], jailed: bool) -> NoReturn:
-    runner = Runner(reader, writer)
+def serve(runner: Runner, confine: Callable[[], None], jailed: bool) -> NoReturn:
     address_space = runner.receive()
     try:
-        if sys.platform != "win32":
-            signal.signal(signal.SIGUSR1, runner.last_words)
         if sys.platform == "linux":
             _limit(resource.RLIMIT_AS, address_space)
-        lock_down()
+            _limit(resource.RLIMIT_NOFILE, 32)
+        confine()
     except Exception as error:
-        refuse(writer, f"seccomp is not available ({error})")
+        runner.send("refused", message=f"entering the sandbox failed ({error})")
+        os._exit(1)
     if jailed:
         sys.meta_path.insert(0, JailFinder(runner))
     runner.send("ready")
@@ -274,5 +267,4 @@ def main() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
-    prepare()
-    serve(reader, writer, limit_files, jailed=False)
+    serve(prepare(reader, writer), lambda: None, jailed=False)

@@ -45,6 +45,7 @@ class Statement(NamedTuple):
     defines: set[str]
 
 
+@lru_cache(maxsize=4)
 def source_of(name: str, data: bytes) -> str:
     """The text of a .py file, or of a notebook's code cells. Raises `Unreadable`."""
     try:

@@ -17,8 +17,10 @@ from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
 from grader.sandbox import runner
+from grader.sandbox.plain import pack, unpack
 
 _PRELOADED = ("numpy", "numpy.typing", "__future__", "collections.abc", "math", "typing")
+_CHANNEL = 3
 _PR_SET_PDEATHSIG = 1
 # os.fork also runs hooks that repair threads, of which there are none here. They double its cost.
 _fork = ctypes.PyDLL(None).fork
@@ -36,6 +38,7 @@ class Warden:
         self.free: list[confine.Cell] = []
         self.held: dict[int, confine.Cell] = {}
         self.pid = os.getpid()
+        self.runner = runner.prepare(_CHANNEL, _CHANNEL)
 
     def start(self, channel: int, hidden: tuple[str, ...]) -> tuple[int, str, str]:
         cell = next((cell for cell in self.free if cell.hidden == hidden), None)
@@ -52,20 +55,20 @@ class Warden:
         return pid, cell.scratch, cell.jail
 
     def _become_student(self, cell: Any, channel: int) -> NoReturn:
-        try:
+        def confine() -> None:
+            cell.enter()
+            # After `enter`, because a change of user clears it.
+            self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+            if os.getppid() != self.pid:
+                os._exit(1)
+            # The control socket, and the rules of every cell.
             os.dup2(1, 0)
-            try:
-                cell.enter()
-                # After `enter`, because a change of user clears it.
-                self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-                os.dup2(channel, 3)
-                channel = 3
-                os.closerange(4, 256 + 2 * (len(self.held) + len(self.free)))
-                runner.limit_files()
-            except Exception as error:
-                runner.refuse(channel, f"entering the sandbox failed ({error})")
-            if os.getppid() == self.pid:
-                runner.serve(channel, channel, self.filter.enforce, bool(cell.jail))
+            os.closerange(_CHANNEL + 1, 256 + 2 * (len(self.held) + len(self.free)))
+            self.filter.enforce()
+
+        try:
+            os.dup2(channel, _CHANNEL)
+            runner.serve(self.runner, confine, bool(cell.jail))
         finally:
             os._exit(1)
 
@@ -88,16 +91,16 @@ class Warden:
 
 def main() -> None:
     control = socket.socket(fileno=0)
+    # Keeps the number free for each child's channel.
+    os.dup2(1, _CHANNEL)
     os.umask(0o022)
     try:
         warden = Warden(*marshal.loads(control.recv(65536)))
     except Exception as error:
         control.send(marshal.dumps(str(error)))
         return
-    for name in _PRELOADED:
-        with suppress(ImportError):
-            import_module(name)
-    runner.prepare()
+    with suppress(ImportError):
+        _warm_up()
     random.seed(0)
     # The collector would otherwise write to, and so copy, every page in every child.
     gc.freeze()
@@ -107,6 +110,15 @@ def main() -> None:
     finally:
         warden.close()
         os._exit(0)
+
+
+def _warm_up() -> None:
+    """Does what most submissions do. Each first use fills caches, which children then share."""
+    np, *_ = map(import_module, _PRELOADED)
+    for x in (1.0, 1, [1.0, 2.0]) * 8:
+        e = np.exp(np.asarray(x, dtype=float) - np.max(x))
+        values = [e / e.sum(), np.tanh(x), np.maximum(0, x), np.where(e > 0, x, 0.1 * -e) ** 2]
+        unpack(pack([1 / (1 + np.log(np.sum(e))), *values]))
 
 
 def _obey(warden: Warden, control: socket.socket) -> None:
