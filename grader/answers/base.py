@@ -109,7 +109,7 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
     key_is_python: ClassVar[bool] = False
     # The answer is a file of its own, so the sheet has no line for it.
     in_file: ClassVar[bool] = False
-    # Constant answers that the audit tries.
+    # Constant answers that the audit tries, in each entry.
     guesses: ClassVar[tuple[str, ...]] = ()
 
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:

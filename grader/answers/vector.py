@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from grader.answers.base import Form, Reading, Setting, work_out
 from grader.answers.fields import Expr, fault, located, place_of
 from grader.answers.number import (
+    Number,
     NumberKey,
     carried,
     compare_number,
@@ -38,9 +39,7 @@ class Vector(Rounded, frozen=True, tag="vector"):
     answer: Expr = ""
 
     key_is_python: ClassVar[bool] = True
-    guesses: ClassVar[tuple[str, ...]] = tuple(
-        " ".join([guess] * size) for guess in ("0", "0.5", "1") for size in range(1, 9)
-    )
+    guesses: ClassVar[tuple[str, ...]] = Number.guesses
 
     def uses(self) -> Set[str]:
         return names_in(_unquoted(self.answer))

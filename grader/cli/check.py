@@ -1,8 +1,44 @@
 """`grader check`."""
 
+from pathlib import Path
+
 import click
+
+from grader.cli import options
 
 
 @click.command()
-def check() -> None:
-    """Audit the course."""
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@options.course
+@click.option(
+    "--variants",
+    type=click.IntRange(1),
+    default=60,
+    show_default=True,
+    help="How many to sample where there are too many to try them all.",
+)
+@click.option("--strict", is_flag=True, help="Count warnings as faults.")
+def check(ids: tuple[str, ...], root: Path | None, variants: int, strict: bool) -> None:
+    """Audit the course, or the named exercises and quizzes."""
+    from grader.audit import audit_course, audit_quizzes
+    from grader.course.loader import load_course
+
+    course = load_course(root)
+    exercises, quizzes = course.select(ids)
+    findings = audit_quizzes(course, quizzes)
+    for found in audit_course(course, exercises, variants):
+        findings += found
+    findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.place)
+    unusable = any(finding.unusable for finding in findings)
+    labels = {True: click.style("warning:", fg="yellow"), False: click.style("error:", fg="red")}
+    warnings = sum(finding.warning for finding in findings)
+    faults = len(findings) - warnings
+    checked = f"{_count(len(exercises), 'exercise')} and {_count(len(quizzes), 'quiz', 'zes')}"
+    summary = f"Checked {checked}: {_count(faults, 'fault')}, {_count(warnings, 'warning')}."
+    lines = [f"{labels[finding.warning]} {finding}" for finding in findings]
+    options.show([*lines, click.style(summary, bold=True)])
+    raise SystemExit(2 if unusable else int(faults + warnings * strict > 0))
+
+
+def _count(number: int, noun: str, plural: str = "s") -> str:
+    return f"{number} {noun}{plural * (number != 1)}"

@@ -1,7 +1,8 @@
 """A course folder. Files are read when first needed, so a large course costs one quiz nothing."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -159,6 +160,20 @@ class Course:
             yield from faults.quiz_faults(quiz, files[0], plans)
 
         self._loaded[key] = (_id(files[0], 2), self._load(files, Quiz, check), plans)
+
+    def select(self, ids: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The exercises and the quizzes that `ids` name, or all if there are none."""
+        if not ids:
+            return self.exercise_ids, self.quiz_names
+        exercises, quizzes = [], []
+        for id in ids:
+            if fold(id) in self._exercises:
+                exercises.append(id)
+            if fold(id) in self._quizzes or fold(id) not in self._exercises:
+                quizzes.append(id)
+                with suppress(CourseError):
+                    exercises.extend(plan.id for plan in self.quiz(id)[2].values())
+        return list(dict.fromkeys(exercises)), quizzes
 
     def draw(self, quiz: str, student: str) -> Paper:
         """The student's own version of the quiz."""

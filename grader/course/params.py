@@ -68,6 +68,23 @@ def draw_param(param: Any, dice: Dice) -> Any:
     return _values(param, indices)
 
 
+def edge_values(param: Any) -> list[Any]:
+    """The values at which exercises tend to break: the ends, 0 and ±1, or each choice."""
+    if not isinstance(param, Draw):
+        return []
+    if param.choice is not None:
+        indices = set(range(min(len(param.choice), 12)))
+    else:
+        first, stride, steps = _grid(param.min, param.max, param.step)
+        special = ((value - first) / stride for value in (-1, 0, 1))
+        indices = {0, steps - 1} | {int(at) for at in special if at % 1 == 0 and 0 <= at < steps}
+    size, total = param.size or 1, _choices(param)
+    return [
+        _values(param, [(index + entry * param.distinct) % total for entry in range(size)])
+        for index in sorted(indices)
+    ]
+
+
 def count_variants(params: Mapping[str, Any]) -> int:
     """How many ways the params can come out, before `require`."""
     total = 1

@@ -37,9 +37,9 @@ class Variant:
         self._forms: dict[Slot, Form] = {}
 
     @cached_property
-    def _drawn(self) -> tuple[dict[str, Any], dict[str, Any]] | CourseError:
+    def _drawn(self) -> tuple[dict[str, Any], dict[str, Any] | CourseError]:
+        """The params, with their namespace or with the reason that there is none."""
         specs = self.exercise.params
-        unmet = ""
         for attempt in range(MAX_DRAWS if specs.keys() - self._fixed.keys() else 1):
             params = {
                 str(name): self._fixed[name]
@@ -52,8 +52,9 @@ class Variant:
                 if not (unmet := self._derive(names)):
                     return params, names
             except CourseError as error:
-                return error
-        return Unsatisfied(*fault(unmet, f"No params meet '{unmet}'. Loosen it.").problems)
+                return params, error
+        message = f"No draw of the params met this 'require': '{unmet}'. Loosen it."
+        return params, Unsatisfied(*fault(unmet, message).problems)
 
     def _derive(self, names: dict[str, Any]) -> str:
         """Adds the `let` values, and returns the first condition that fails, if any.
@@ -72,18 +73,16 @@ class Variant:
             name = next(iter(pending))
             names[name] = work_out(pending.pop(name), names)
 
-    def _outcome(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        if isinstance(self._drawn, CourseError):
-            raise self._drawn
-        return self._drawn
-
     @property
     def params(self) -> dict[str, Any]:
-        return self._outcome()[0]
+        return self._drawn[0]
 
     @cached_property
     def keys(self) -> "Keys":
-        return Keys(self, self._outcome()[1])
+        names = self._drawn[1]
+        if isinstance(names, CourseError):
+            raise names.with_traceback(None)
+        return Keys(self, names)
 
     def keys_under(self, reference: dict[str, Any]) -> "Keys":
         """The keys that the same params give with a faulty reference."""
@@ -113,9 +112,12 @@ class Variant:
         return templating.render(text, self.keys.names)
 
     def solution(self) -> str:
+        return self.render_with_keys(self.exercise.solution)
+
+    def render_with_keys(self, text: str) -> str:
         keys = self.keys
         values = {name: _gather(slots, keys.value) for name, slots in self.plan.parts.items()}
-        return templating.render(self.exercise.solution, keys.names | values)
+        return templating.render(text, keys.names | values)
 
 
 class Unsatisfied(CourseError):

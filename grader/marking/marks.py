@@ -48,7 +48,7 @@ def roll_up(blank: Mark, cells: Sequence[Scored]) -> Scored:
     earned = sum((cell.earned for cell in cells), Fraction(0))
     worth = sum((cell.worth for cell in cells), Fraction(0))
     marks = tuple(cell.mark for cell in cells)
-    status = _status({mark.status for mark in marks})
+    status = combined_status(marks)
     codes = {mark.code for mark in marks if mark.status != "correct"}
     mark = replace(
         blank,
@@ -62,7 +62,8 @@ def roll_up(blank: Mark, cells: Sequence[Scored]) -> Scored:
     return Scored(mark, earned, worth)
 
 
-def _status(statuses: set[Status]) -> Status:
+def combined_status(entries: Sequence[Mark | Verdict]) -> Status:
+    statuses = {entry.status for entry in entries}
     if "review" in statuses:
         return "review"
     if len(statuses) == 1:

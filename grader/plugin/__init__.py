@@ -1,0 +1,50 @@
+"""The pytest plugin. pytest loads it everywhere, so it waits until one of its options is given."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("nudge-grader").addoption(
+        "--check-course",
+        action="store_true",
+        help="audit a course, one item an exercise. To mark a submission instead, pass "
+        "--submission=PATH [--quiz=Q] [--student=ID] [--trust-code]. Both take --course=DIR.",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> None:
+    if "--submission" in args:
+        raise pytest.UsageError(
+            "Write --submission=PATH, with an equals sign. After a space, pytest looks for its "
+            "own configuration in PATH, which would let a submission run code."
+        )
+    paths = [arg.partition("=")[2] for arg in args if arg.startswith("--submission=")]
+    if not paths and "--check-course" not in args:
+        return
+    # Added only now, since other projects have a --course or --student of their own.
+    group = parser.getgroup("nudge-grader")
+    for name in ("submission", "course", "quiz", "student"):
+        group.addoption(f"--{name}")
+    group.addoption("--trust-code", action="store_true")
+    for path in paths:
+        _distrust(Path(path).resolve(), early_config)
+
+
+def _distrust(submission: Path, config: pytest.Config) -> None:
+    """Keeps a submission's conftest.py and modules from running when pytest starts inside it."""
+    config.known_args_namespace.noconftest = True
+    folder = submission if submission.is_dir() else submission.parent
+    sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != folder]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if hasattr(config.option, "trust_code") and hasattr(config.option, "submission"):
+        from grader.plugin.session import GraderSession
+
+        config.pluginmanager.register(GraderSession(config), "grader-session")
