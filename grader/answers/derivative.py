@@ -14,7 +14,7 @@ from grader.maths.formulas.domains import REAL, Space
 from grader.maths.formulas.names import plain
 from grader.maths.formulas.rules import listed
 from grader.maths.formulas.scopes import Formulas, Scope
-from grader.maths.formulas.tree import Node, free_names, substitute
+from grader.maths.formulas.tree import Node, free_names
 from grader.results import Verdict
 
 
@@ -43,7 +43,12 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
     def _check(self, scope: Scope) -> None:
         # An earlier part may bring the variable, which only a variant shows.
         if scope.space or not scope.params:
-            self._steps(scope)
+            steps = self._steps(scope)
+            if self.variables or scope.params:
+                return
+            for name in sorted(set(steps) - free_names(scope.key)):
+                advice = "If that is meant, list every variable under 'variables'."
+                raise fault(self.wrt, f"The function does not depend on '{name}'. {advice}")
 
     def _steps(self, scope: Scope) -> tuple[str, ...]:
         """The variable of each differentiation in turn."""
@@ -73,10 +78,6 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
             return derivative(scope.key, self._steps(scope)), scope.key
         except Unreadable as error:
             raise fault(self.of, f"The derivative cannot be worked out. {error}") from None
-
-    def _bind(self, key: Key) -> Node:
-        # Definitions were put in before differentiating, so any name left is a param's.
-        return substitute(key.general, key.params)
 
     def _explain(self, verdict: Verdict, answer: Node, key: Key) -> Verdict:
         from grader.maths.formulas.diagnosis import Question, diagnose

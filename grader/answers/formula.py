@@ -114,8 +114,8 @@ class FormulaPart(Part, frozen=True):
         except scopes.BadSource as error:
             raise fault(self._source(), str(error)) from None
         general, within = self._solve(scope)
-        key = Key(ONE, general, substitute(within, params), scope, params, self._rules(scope))
-        return key._replace(tree=self._bind(key))
+        tree = substitute(substitute(general, scope.defines), params)
+        return Key(tree, general, substitute(within, params), scope, params, self._rules(scope))
 
     def mistaken(self, answer: str) -> "FormulaPart":
         return _Mistake(answer=answer, part=self, variables=self.variables, define=self.define)
@@ -158,9 +158,6 @@ class FormulaPart(Part, frozen=True):
     def _solve(self, scope: scopes.Scope) -> tuple[Node, Node]:
         """A key's `general` and `within`."""
         return scope.written, ONE
-
-    def _bind(self, key: Key) -> Node:
-        return key.bound(key.general)
 
     def _explain(self, verdict: Verdict, answer: Node, key: Key) -> Verdict:
         return verdict
@@ -213,7 +210,7 @@ class FormulaPart(Part, frozen=True):
         return rules
 
     def _model(self, key: Key) -> Node:
-        params = {name: key.params[name] for name in key.params.keys() - key.scope.defines}
+        params = key.params
         if self.model:
             names = (*dict(key.scope.space), *key.scope.defines)
             try:

@@ -19,6 +19,7 @@ def application(token: Token, arguments: list[Node], inverse: bool) -> Node:
     if name is None:
         return Node(OUTER + token.text, tuple(arguments))
     if name == "piecewise":
+        _count(token, arguments, 2, 40)
         arguments = [*arguments, TRUE] if len(arguments) % 2 else arguments
         for condition in arguments[1::2]:
             as_condition(condition, token)

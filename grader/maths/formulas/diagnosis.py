@@ -156,7 +156,8 @@ class _Diagnosis:
         above = substitute(self.answer, {name: call("add", named(name), step)})
         below = substitute(self.answer, {name: minus(named(name), step)})
         slope = call("mul", minus(above, below), number(2**71))
-        return self.alike(slope, self.function)
+        comparison = self.comparison(slope, self.function)
+        return not comparison.refute(spread(comparison.space)[:6]) and comparison.seen("same")
 
     def right_side(self) -> str:
         """The side of one of the key's kinks on which the answer is right throughout."""

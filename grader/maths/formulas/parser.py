@@ -94,7 +94,7 @@ class _Parser(Cursor):
             pieces += value, condition
             separated = self.accept(",", ";", "and")
             self.accept("and", ";")
-            if condition == TRUE or self.kind in ("end", *CLOSERS.values()):
+            if found is None or self.kind in ("end", *CLOSERS.values()):
                 return Node("cases", tuple(pieces))
             if not separated and self.kind != "else":
                 raise self.unexpected()

@@ -117,6 +117,8 @@ def _thinned(points: list[Point]) -> list[Point]:
 def _line(
     edges: list[Node], bumps: list[Node], *, name: str, domain: Domain, point: Point, budget: Budget
 ) -> list[Fraction]:
+    if domain.discrete and not domain.integer:
+        return _ladder(domain)
     marks = {cut for guard in edges for cut in cuts(guard, name, point, budget)}
     values = [cut for centre in bumps for cut in cuts(centre, name, point, budget)]
     # Just beside the centre, where a factor such as z - 50 is not zero.

@@ -68,7 +68,9 @@ def _typed(node: Node) -> str:
         return node.name or op
     if op == "add":
         return typed(args[0], _SUM) + "".join(
-            f" - {typed(arg.args[0], _PRODUCT)}" if arg.op == "neg" else f" + {typed(arg, _SUM)}"
+            f" - {typed(arg.args[0], _PRODUCT)}"
+            if arg.op == "neg"
+            else f" + {typed(arg, _PRODUCT)}"
             for arg in map(_spelt_out, args[1:])
         )
     if op == "neg":
@@ -92,11 +94,10 @@ def _typed(node: Node) -> str:
     if op == "not":
         return f"not {typed(args[0], _ATOM)}"
     if op == "cases":
-        pieces = [
-            typed(value, _SUM) + ("" if when == TRUE and index else f" if {typed(when, _OR)}")
-            for index, (value, when) in enumerate(branches(node))
-        ]
-        return " else ".join(pieces) + ("" if args[-1] == TRUE and args[2:] else " else undefined")
+        pieces = [f"{typed(value, _SUM)} if {typed(when, _OR)}" for value, when in branches(node)]
+        if args[-1] == TRUE and len(pieces) > 1:
+            return " else ".join([*pieces[:-1], typed(args[-2], _SUM)])
+        return " else ".join([*pieces, "undefined"])
     return f"{op}({', '.join(map(typed, args))})"
 
 
@@ -109,7 +110,9 @@ def _latex(node: Node) -> str:
         return _latex_name(node.name or op)
     if op == "add":
         return latex(args[0], _SUM) + "".join(
-            f" - {latex(arg.args[0], _PRODUCT)}" if arg.op == "neg" else f" + {latex(arg, _SUM)}"
+            f" - {latex(arg.args[0], _PRODUCT)}"
+            if arg.op == "neg"
+            else f" + {latex(arg, _PRODUCT)}"
             for arg in map(_spelt_out, args[1:])
         )
     if op == "neg":

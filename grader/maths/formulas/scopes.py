@@ -13,13 +13,15 @@ from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
 from grader.maths.formulas.names import Vocabulary, is_function, plain, split
 from grader.maths.formulas.parser import check_size, parse
 from grader.maths.formulas.tokens import words_in
-from grader.maths.formulas.tree import Node, free_names, number, rebuild, substitute
+from grader.maths.formulas.tree import Node, free_names, named, number, rebuild, substitute
 from grader.maths.formulas.values import Formula
 
 # Each defined name with its formula, in order. The key is the last, and has no name.
 Sources = tuple[tuple[str, str], ...]
 # Outside names that stand for a formula, or that name a function.
 Formulas = tuple[tuple[str, Formula | str], ...]
+# Tells a param from the definition that takes its name, as in `define: {a: a}`.
+_SHADOWED = "'"
 
 
 class BadSource(Exception):
@@ -101,7 +103,7 @@ def read_scope(
         if name in space:
             raise BadSource(name, f"'{name}' is a variable, so it cannot be defined as well.")
         if name:
-            defines[name] = key
+            defines[name] = substitute(key, {name: named(name + _SHADOWED)})
     used = frozenset().union(*map(free_names, (key, *defines.values())))
     inferred = sorted(space.keys() - dict(declared))
     ordered = (*declared, *((name, space[name]) for name in inferred))
@@ -153,7 +155,7 @@ def param_values(scope: Scope, names: Mapping[str, Any]) -> dict[str, Node]:
     """Raises `BadSource` for a param that is not a number."""
     values = {}
     for param in sorted(scope.params):
-        name, _, index = param.partition("[")
+        name, _, index = param.removesuffix(_SHADOWED).partition("[")
         try:
             values[param] = number(
                 to_fraction(names[name][int(index[:-1])] if index else names[name])

@@ -43,7 +43,7 @@ class _Search:
         if self.over(-math.inf, math.inf)[0] is not None:
             return []
         signs = {x: self.over(x, x)[0] for x in grid}
-        # A cell: its rank, then the distance and place of the grid cell it came from, then its ends.
+        # A cell is its rank, the distance and place of the grid cell it came from, and its ends.
         cells = [(0, abs(a + b), a + b, a, b) for a, b in pairwise(grid)]
         heapify(cells)
         roots = [x for x in grid if signs[x] == 0][:_MAX_ROOTS]

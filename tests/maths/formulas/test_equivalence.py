@@ -74,7 +74,7 @@ SAMPLED = [
     ("(x-y)^6000", "(y-x)^6000"),
     ("σ(10000x)", "exp(-softplus(-10000x))"),
     ("sin(x)", "sin(x) + 10^40 - 10^40(sin^2 x + cos^2 x)"),
-    ("exp(exp(exp(x)))", "exp(exp(exp(x)) + ln(2))/2"),
+    ("exp(exp(exp(x)))", "exp(exp(exp(x))(sin^2 x + cos^2 x))"),
     ("(x+1)!", "(x+1)x!"),
 ]
 WRONG = [

@@ -22,6 +22,7 @@ READINGS = [
     ("e^-z^2", "e^(-z^2)"),
     ("z*-2", "z*(-2)"),
     ("z - -2", "z - (-2)"),
+    ("z + (-1 + x)", "z + (-1 + x)"),
     ("1/2z", "(1/2)*z"),
     ("e^-2z", "e^(-2)*z"),
     ("ze^z", "z*e^z"),
@@ -140,6 +141,7 @@ READINGS = [
     ),
     ("0 if z<0 else 1 if z<6 else 0", "0 if z < 0 else 1 if z < 6 else 0"),
     ("1 if 0<z<6 else 0", "1 if 0 < z and z < 6 else 0"),
+    ("Piecewise((z, True))", "z if true else undefined"),
     ("2(1 if z>0 else 0)", "2*(1 if z > 0 else 0)"),
 ]
 
@@ -155,6 +157,8 @@ def test_reads_and_shows_what_reads_back(text, shown):
     ("text", "message"),
     [
         ("σ(y)", "'y' is not a variable here (column 3). Use z, x"),
+        ("2zy", "'y' is not a variable here"),
+        ("tanhy", "'y' is not a variable here"),
         ("2Z", "(column 2). Capitals matter: did you mean 'z'?"),
         ("1 + sigmod(z)", "(column 5). Did you mean 'sigmoid'?"),
         ("sine(z)", "Did you mean 'sin'?"),
@@ -186,6 +190,7 @@ def test_reads_and_shows_what_reads_back(text, shown):
         ("max(z)", "takes 2 to 20 arguments, not 1"),
         ("sin(z, x)", "takes 1 argument, not 2"),
         ("sigmoid^-1(z)", "ambiguous"),
+        ("Piecewise z", "takes 2 to 40 arguments"),
         ("1 if z else 0", "A condition is needed"),
         ("z or x", "'or' is out of place"),
         ("z # x", "'#' is out of place (column 3)"),
