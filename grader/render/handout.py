@@ -1,5 +1,6 @@
 """The files that one student is given, and writing them without losing any work."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,13 +9,15 @@ import msgspec
 from grader import files
 from grader.course import outline
 from grader.course.loader import Course
-from grader.course.paper import Paper
+from grader.course.paper import Paper, fold
 from grader.errors import GraderError, Place, Problem, SubmissionError
 from grader.marking.sheet import has_text, read_sheet
 from grader.marking.submission import SHEET
 from grader.render.sheet import write_sheet
 from grader.render.templates import fill
 from grader.render.view import PaperView, view_paper
+
+_CUT = "HandoutAnswerGoesHere"
 
 
 def handout_files(course: Course, paper: Paper, format: str, keys: bool) -> dict[str, bytes]:
@@ -28,8 +31,25 @@ def handout_files(course: Course, paper: Paper, format: str, keys: bool) -> dict
 
 
 def _questions(course: Course, view: PaperView, format: str) -> dict[str, bytes]:
+    if format == "html":
+        return {"quiz.html": _page(course, view).encode()}
     pictures = {item.name: item.data for exercise in view.exercises for item in exercise.figures}
     return {"quiz.md": fill(course.root, "quiz.md.j2", paper=view).encode(), **pictures}
+
+
+def _page(course: Course, view: PaperView) -> str:
+    boxes = [box for box in view.boxes() if not box.given and not box.form.file()]
+    # The page fills in the ordinary sheet, so it gets that sheet cut where each answer goes.
+    blank = write_sheet(course.root, view, {b.address: f"{_CUT}{n}" for n, b in enumerate(boxes)})
+    pieces = re.split(rf" {_CUT}(\d+)", blank)
+    pieces[1::2] = [boxes[int(number)].name for number in pieces[1::2]]
+    setup = {
+        "draft": ["handout", view.course, view.quiz, fold(view.student)],
+        "sheet": pieces,
+        "keyed": view.keyed,
+        "keys": {box.name: box.key for box in boxes if box.key},
+    }
+    return fill(course.root, "quiz.html", paper=view, code=code_files(view), setup=setup)
 
 
 def code_files(view: PaperView) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """A paper as templates see it. Unless it is asked for, no key is anywhere in it."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
+from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -28,6 +30,20 @@ class Box(Struct, frozen=True):
     @property
     def type(self) -> str:
         return str(self.form.__struct_config__.tag)
+
+    @property
+    def name(self) -> str:
+        """Names its input in a page. Parts that are answered in the same file share a name."""
+        ids = [self.form.file()] if self.form.file() else self.address
+        return "/".join(quote(id, safe="") for id in ids)
+
+    @property
+    def key_markdown(self) -> str:
+        """The key for a reader: an option's own text, or a formula typeset."""
+        if text := dict(self.form.legend()).get(self.key):
+            return text
+        latex = self.form.read(self.key).latex if self.type == "formula" else ""
+        return f"${latex}$" if latex else re.sub(r"([\\`*_<&$\[])", r"\\\1", self.key)
 
 
 class Row(Struct, frozen=True):
@@ -62,6 +78,15 @@ class PartView(Struct, frozen=True):
         instructions = {box.form.instruction for box in self.boxes() if not box.given}
         return instructions.pop() if len(instructions) == 1 else ""
 
+    def cell_instructions(self) -> Iterator[tuple[str, str]]:
+        """Otherwise, each column's or cell's label with its own instruction."""
+        for at, column in enumerate(() if self.instruction else self.columns):
+            cells = [(row.label, row.boxes[at]) for row in self.rows if not row.boxes[at].given]
+            if len({box.form.instruction for _, box in cells}) == 1:
+                yield column.label, cells[0][1].form.instruction
+            else:
+                yield from ((f"{row}, {column.label}", box.form.instruction) for row, box in cells)
+
 
 class ExerciseView(Struct, frozen=True):
     id: str
@@ -73,6 +98,12 @@ class ExerciseView(Struct, frozen=True):
     parts: tuple[PartView, ...]
     hints: tuple[str, ...]
     solution: str
+
+    def boxes(self) -> list[Box]:
+        return [box for part in self.parts for box in part.boxes()]
+
+    def last_part_in(self, file: str) -> PartView:
+        return [part for part in self.parts if part.box and part.box.form.file() == file][-1]
 
 
 class PaperView(Struct, frozen=True):
@@ -87,7 +118,7 @@ class PaperView(Struct, frozen=True):
     exercises: tuple[ExerciseView, ...]
 
     def boxes(self) -> Iterator[Box]:
-        return (box for item in self.exercises for part in item.parts for box in part.boxes())
+        return (box for exercise in self.exercises for box in exercise.boxes())
 
 
 def view_paper(course: Course, paper: Paper, keys: bool = False, figures: bool = True) -> PaperView:

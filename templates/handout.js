@@ -1,0 +1,49 @@
+// The offline handout: keeps a draft in the browser, and downloads the files to hand in.
+const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+// A YAML scalar that reads back as exactly this text. Half a surrogate pair is not text at all.
+function quoted(text) {
+  const body = text.replace(/\p{Surrogate}/gu, "\ufffd").replace(/["\\]/g, "\\$&");
+  return `"${body.replace(/[\p{Cc}\u2028\u2029\ufeff\ufffe\uffff]/gu, escapeUnit)}"`;
+}
+
+// setup.sheet is the blank sheet, cut at each answer: text, a field's name, text, and so on.
+function sheet() {
+  const value = (text) => text && ` ${quoted(text)}`;
+  return setup.sheet.map((piece, at) => at % 2 ? value(answerTo(piece).trim()) : piece).join("");
+}
+
+function download(filename, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = filename;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}
+
+function restore() {
+  for (const name of fields.keys()) {
+    const text = setup.keyed ? setup.keys[name] : drafts.get(name);
+    if (typeof text === "string") showAnswer(name, text);
+  }
+  showProgress();
+}
+
+let unkept = false;
+listeners.push((name) => {
+  unkept = !drafts.set(name, answerTo(name)) || unkept;
+  if (unkept) say("This browser keeps no draft. Download before you close the page.", true);
+  else say("Draft kept in this browser");
+});
+addEventListener("beforeunload", (event) => { if (unkept) event.preventDefault(); });
+addEventListener("storage", restore);
+
+for (const button of all("[data-download]")) {
+  button.addEventListener("click", () => {
+    const filename = button.dataset.download;
+    const editor = all("[data-file]").find((field) => field.dataset.file === filename);
+    download(filename, editor ? textOf(editor) : sheet());
+    say(`Downloaded ${filename}. Remember to hand it in.`);
+  });
+}
+restore();
