@@ -107,7 +107,7 @@ class _Diagnosis:
         self.answer, self.key, self.question = answer, key, question
         self.space = question.space
         self.function = substitute(question.function, question.params)
-        self.budget = Budget(WORK // 3)
+        self.budget = Budget(WORK // 8)
 
     def run(self) -> tuple[str, str] | None:
         for code, suspect in self.suspects():

@@ -22,7 +22,7 @@ from grader.maths.formulas.points import in_every_region, nudged, special_powers
 from grader.maths.formulas.rational import is_rational, proves_equal
 from grader.maths.formulas.tree import ONE, Node, free_names, nodes
 
-WORK = 100_000
+WORK = 200_000
 _PRECISIONS = (192, 512, 2048)
 # Values agree when they share this many bits, which is 30 digits.
 _AGREEMENT = 100

@@ -83,7 +83,7 @@ def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]
     """
     if guard.op == "name":
         return [Fraction(0)]
-    budget.spend(cost(guard, _BITS))
+    budget.spend(40 + 2 * cost(guard, _BITS))
     others = {other: number(value) for other, value in point.items() if other != name}
     line = rebuild(substitute(guard, others), _constant)
     forms = _forms(line)
@@ -91,7 +91,7 @@ def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]
     solved = len(forms) <= _MAX_FORMS
     for form in forms[:_MAX_FORMS]:
         roots, work = zeros_and_poles(form) if _solvable(form) else (None, 0)
-        budget.spend(work + len(nodes(form)))
+        budget.spend(work + 4 * len(nodes(form)))
         found += roots or ()
         solved = solved and roots is not None
     if not solved:

@@ -37,7 +37,7 @@ from grader.maths.formulas.tree import (
 )
 
 MAX_HEIGHT = 60
-MAX_SIZE = 2000
+MAX_SIZE = 6000
 _LEAVES = frozenset({"e", "pi", "true", "undefined"})
 _FUNCTIONS = frozenset({"function", "base"})
 _STARTS = frozenset({"number", "name", "e", "pi", "frac", "√", "∛", "|", *CLOSERS, *_FUNCTIONS})
@@ -68,8 +68,10 @@ def check_size(tree: Node) -> None:
         height, size = 0, 1
         for arg in node.args:
             height, size = max(height, heights[arg]), size + sizes[arg]
-        # A function may stand for several operations.
-        heights[node], sizes[node] = height + (3 if node.op in FUNCTIONS else 1), size
+        if node.op in FUNCTIONS:
+            # A function may stand for several operations, which may use its argument twice.
+            height, size = height + 2, size * (2 if FUNCTIONS[node.op].meaning else 1)
+        heights[node], sizes[node] = height + 1, size
     if heights[tree] > MAX_HEIGHT or sizes[tree] > MAX_SIZE:
         raise Unreadable("This formula is too long or too deeply nested. Write it more simply.")
 

@@ -203,6 +203,7 @@ def test_reads_and_shows_what_reads_back(text, shown):
         ("(" * 400 + "z" + ")" * 400, "too deeply nested"),
         ("z^" * 400 + "z", "too deeply nested"),
         ("sin " * 200 + "z", "too deeply nested"),
+        ("asin(" * 17 + "z" + ")" * 17, "too deeply nested"),
         ("√" * 900 + "z", "too deeply nested"),
         ("not " * 200 + "z", "too deeply nested"),
         ("0<(" * 25 + "z" + ")<1" * 25, "too long"),
