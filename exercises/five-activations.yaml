@@ -21,12 +21,17 @@ prompt: |
   A small network predicts rain from humidity $x_1 = {{ x1 }}$ and cloud cover $x_2 = {{ x2 }}$.
   Its two hidden neurons compute
 
-  $$z_1 = {{ w11 }} x_1 {{ w12 | signed }} x_2 {{ b1 | signed }}, \qquad z_2 = {{ w21 }} x_1 {{ w22 | signed }} x_2 {{ b2 | signed }},$$
+  $$z_1 = {{ w11 | coefficient }} x_1 {{ w12 | signed | coefficient }} x_2 {{ b1 | signed }}, \qquad z_2 = {{ w21 | coefficient }} x_1 {{ w22 | signed }} x_2 {{ b2 | signed }},$$
 
   and pass these through an activation $f$ to give $a_1 = f(z_1)$ and $a_2 = f(z_2)$. The output neuron
   gives the probability of rain:
 
-  $$z = {{ v1 }} a_1 {{ v2 | signed }} a_2 {{ c | signed }}, \qquad p = \sigma(z).$$
+  $$z = {{ v1 | coefficient }} a_1 {{ v2 | signed | coefficient }} a_2 {{ c | signed }}, \qquad p = \sigma(z).$$
+figures:
+  - image: five-activations.svg
+    alt: >
+      The two inputs each feed both hidden neurons, which feed one output neuron. The arrows carry
+      the weights from the formulas above, and each neuron is labelled with its bias.
 parts:
   z1:
     type: number
@@ -69,5 +74,5 @@ solution: |
   $$z = {{ v1 }} \times {{ table.tanh.a1 | fixed(4) }} {{ v2 | signed }} \times {{ table.tanh.a2 | fixed(4) | paren }} {{ c | signed }} = {{ table.tanh.z | fixed(4) }}$$
 
   and $p = \sigma(z) = {{ table.tanh.p | fixed(4) }}$. The other rows go the same way. The weights never
-  changed, yet $p$ runs from ${{ table.sigmoid.p | fixed(4) }}$ with sigmoid to
+  changed, yet $p$ is ${{ table.sigmoid.p | fixed(4) }}$ with sigmoid and
   ${{ table.prelu.p | fixed(4) }}$ with PReLU: the activation is part of the model.

@@ -28,3 +28,39 @@ output-sigmoid-left-out:
   replace: probability
   with: z
   feedback: That is the output neuron's sum. Pass it through the sigmoid to get a probability.
+prelu-sign:
+  replace: prelu
+  with: abs(prelu(z, a))
+  feedback: PReLU scales a negative input by $a$, and the result is still negative.
+prelu-fixed-leak:
+  replace: prelu
+  with: leaky_relu(z)
+  feedback: That uses Leaky ReLU's 0.01. PReLU scales a negative input by its own $a$.
+sigmoid-value-for-slope:
+  replace: sigmoid_slope
+  with: sigmoid(z)
+  feedback: You used sigmoid's value, the height of the curve, where its slope is needed.
+tanh-value-for-slope:
+  replace: tanh_slope
+  with: tanh(z)
+  feedback: You used tanh's value, the height of the curve, where its slope is needed.
+tanh-slope-unsquared:
+  replace: tanh_slope
+  with: 1 - tanh(z)
+  feedback: The square is missing from tanh's slope, $1 - \tanh^2(z)$.
+relu-value-for-slope:
+  replace: relu_slope
+  with: relu(z)
+  feedback: You used ReLU's value, the height of the curve, where its slope is needed.
+not-divided-by-nudge:
+  replace: nudge_slope
+  with: f(z + h) - f(z)
+  feedback: That is how far the output moved. Now divide by the nudge.
+slopes-added:
+  replace: chain
+  with: sum(slopes)
+  feedback: You added the slopes. Each layer scales the change that reaches it, so they multiply.
+softmax-without-exp:
+  replace: softmax
+  with: "[score / sum(scores) for score in scores]"
+  feedback: You divided the scores by their sum. Softmax exponentiates them first.

@@ -11,6 +11,15 @@ require:
 prompt: |
   You can measure a slope without calculus: nudge the input, and see how far the output moves.
   Do this for the sigmoid $\sigma(z) = 1/(1 + e^{-z})$, at $z = {{ z }}$ with the nudge $h = {{ h }}$.
+figures:
+  - alt: >
+      The sigmoid curve around z = {{ z }}. A short straight line passes through its points at
+      {{ z }} and {{ nudged }}.
+    caption: Your estimate is the slope of the straight line through the two points.
+    curves: {$\sigma(z)$: sigmoid}
+    secant: {of: sigmoid, at: z, nudge: h, label: line through the two outputs}
+    x: {label: $z$, min: z - 1.25, max: z + 1.25}
+    y: {label: output, min: 0, max: 1}
 parts:
   before:
     type: number

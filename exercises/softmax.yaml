@@ -40,4 +40,4 @@ solution: |
   The exponentials are ${{ exponentials | fixed(2) }}$, which add up to ${{ total | fixed(2) }}$.
   Dividing each by that sum gives ${{ probabilities | fixed(3) }}$.
 
-  Each probability depends on all four scores. No other activation reads its neighbours' inputs.
+  Each probability depends on all four scores. No other activation in this unit reads its neighbours' inputs.

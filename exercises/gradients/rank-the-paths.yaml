@@ -1,0 +1,40 @@
+title: Which path keeps the gradient?
+params:
+  up: {min: 0.5, max: 0.9, step: 0.1}
+  high: {min: 2, max: 4, step: 0.5}
+  down: {min: -3, max: -1, step: 0.5}
+let:
+  zs: "[up, high, down]"
+  kept: >
+    {name: chain([slope(z) for z in zs]) for name, slope in
+    dict(sigmoid=sigmoid_slope, relu=relu_slope, leaky=leaky_relu_slope, prelu=prelu_slope).items()}
+  ranked: sorted(kept, key=kept.get, reverse=True)
+require:
+  # Nobody should need many digits to tell the two close ones apart.
+  - not 0.7 < kept['sigmoid'] / kept['leaky'] < 1.4
+prompt: |
+  A path through a network meets three neurons, whose pre-activations are ${{ zs }}$. Every weight on
+  it is 1. Suppose that the pre-activations stay the same whichever activation is used.
+parts:
+  ranking:
+    type: order
+    prompt: Order the activations by how much of the gradient survives the path, most first.
+    options:
+      sigmoid: {text: Sigmoid, feedback: Sigmoid shrinks the gradient at all three neurons.}
+      relu: {text: ReLU, feedback: Check what ReLU's slope is at the negative pre-activation.}
+      leaky: {text: Leaky ReLU with $\alpha = 0.01$, feedback: Leaky ReLU's slope is $\alpha$ at only one of the neurons.}
+      prelu: {text: PReLU with $a = 0.25$, feedback: PReLU's slope is $a$ at only one of the neurons.}
+    answer: "{{ ranked }}"
+    points: 2
+hints:
+  - For each activation, write down its three slopes and multiply them.
+  - For sigmoid, two decimals of each slope are enough.
+solution: |
+  | Activation | Slopes | Product |
+  |---|---|---|
+  | PReLU | $1, 1, 0.25$ | $0.25$ |
+  | Leaky ReLU | $1, 1, 0.01$ | $0.01$ |
+  | Sigmoid | ${% for z in zs %}{{ sigmoid_slope(z) | fixed(3) }}{{ ', ' if not loop.last }}{% endfor %}$ | ${{ kept.sigmoid | sigfigs(2) }}$ |
+  | ReLU | $1, 1, 0$ | $0$ |
+
+  Slopes of 1 keep the gradient, small ones shrink it, and a single 0 ends it.

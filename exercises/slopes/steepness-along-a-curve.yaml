@@ -1,0 +1,44 @@
+title: The slope differs from point to point
+params:
+  zs: {choice: [-4.5, -3, -1.8, -0.6, 0.1, 1.2, 2.4, 3.7], size: 4, distinct: true}
+let:
+  ranked: sorted('PQRS', key=dict(zip('PQRS', map(abs, zs))).get)
+require:
+  - min(zs) < 0 < max(zs)
+  # Ranking by height, either way round, must not work.
+  - sorted(zs, key=abs) not in (sorted(zs), sorted(zs, reverse=True))
+prompt: Four sigmoid neurons sit at the marked points of the curve.
+figures:
+  - alt: The sigmoid curve, with P at z = {{ zs[0] }}, Q at {{ zs[1] }}, R at {{ zs[2] }} and S at {{ zs[3] }}.
+    curves: {$\sigma(z)$: sigmoid}
+    points:
+      P: (zs[0], sigmoid(zs[0]))
+      Q: (zs[1], sigmoid(zs[1]))
+      R: (zs[2], sigmoid(zs[2]))
+      S: (zs[3], sigmoid(zs[3]))
+    x: {label: $z$}
+    y: {label: output}
+parts:
+  ranking:
+    type: order
+    prompt: Each input gets the same tiny nudge. Order the neurons by how far their outputs move, furthest first.
+    options:
+      P: {text: "P, at $z = {{ zs[0] }}$", feedback: Look at how steep the curve is at P.}
+      Q: {text: "Q, at $z = {{ zs[1] }}$", feedback: Look at how steep the curve is at Q.}
+      R: {text: "R, at $z = {{ zs[2] }}$", feedback: Look at how steep the curve is at R.}
+      S: {text: "S, at $z = {{ zs[3] }}$", feedback: Look at how steep the curve is at S.}
+    answer: "{{ ranked }}"
+    shuffle: false
+    points: 2
+    mistakes:
+      - answer: "{{ sorted('PQRS', key=dict(zip('PQRS', zs)).get, reverse=True) }}"
+        feedback: You ranked the heights of the points. A nudge responds to the steepness.
+        code: value-for-slope
+hints:
+  - How far the output moves depends on the slope at that point, not on the height.
+  - The curve is equally steep at $z$ and at $-z$.
+solution: |
+  Sigmoid is steepest at 0 and flattens equally on both sides, so the nearer to 0, the larger the move.
+  {% for letter in ranked %}{% set at = zs['PQRS'.index(letter)] %}
+  {{ loop.index }}. {{ letter }}, at $z = {{ at }}$, where the slope is ${{ sigmoid_slope(at) | fixed(3) }}$.
+  {%- endfor %}
