@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 from grader.cli.check import check
+from grader.cli.ci import summarise
 from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.grade_class import grade_class
 from grader.cli.init import init, schema
 from grader.cli.render import render
+from grader.cli.serve import serve
 from grader.cli.validate import validate
 from grader.errors import GraderError
 from grader.inert import inert
@@ -53,6 +55,8 @@ for _command in (
     validate,
     grade,
     grade_class,
+    summarise,
+    serve,
     export,
     schema,
 ):

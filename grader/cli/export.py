@@ -37,6 +37,29 @@ def export() -> None:
 @_quiz
 @options.course
 @_out
+@click.option(
+    "--student-id",
+    type=click.Choice(["sid", "email", "username"]),
+    help="Which of Gradescope's names the handouts were drawn for; username is the email up to "
+    "the @. Default: the one that is on the sheet, else sid, else email.",
+)
+def gradescope(quiz: str, root: Path | None, out: Path, student_id: str | None) -> None:
+    """Write an autograder zip."""
+    from grader.course.loader import load_course
+    from grader.export.gradescope import autograder_zip
+    from grader.results import show_score
+
+    course = load_course(root)
+    content, points = autograder_zip(course, quiz, student_id)
+    path = _save(out, f"{course.quiz(quiz)[0]}-gradescope.zip", content)
+    click.echo(inert(f"Wrote {path}. It holds the keys and the seed."))
+    click.echo(f"Set the assignment's autograder points to {show_score(points)}.")
+
+
+@export.command()
+@_quiz
+@options.course
+@_out
 @_variants
 def moodle(quiz: str, root: Path | None, out: Path, variants: int) -> None:
     """Write a question bank as Moodle XML."""

@@ -1,11 +1,12 @@
 """`grader grade`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from grader.cli import options
+from grader.cli import ci, options
 
 if TYPE_CHECKING:
     from grader.results import Reveal
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 )
 @options.min_score
 @options.trust_code
+@ci.junit
+@ci.github
+@click.option(
+    "--classroom50", type=options.PATH, metavar="FILE", help="Write Classroom 50's result.json."
+)
 def grade(
     path: Path,
     root: Path | None,
@@ -33,18 +39,36 @@ def grade(
     reveal: "Reveal | None",
     min_score: options.MinScore | None,
     trust_code: bool,
+    junit: Path | None,
+    github: bool,
+    classroom50: Path | None,
 ) -> None:
     """Mark one submission: a folder with answers.yaml, or that file."""
     from grader.course.loader import load_course
     from grader.marking.grade import grade as mark
+    from grader.marking.submission import read_submission
 
-    course = load_course(root)
-    result = mark(course, path, quiz=quiz, student=student, reveal=reveal, trust_code=trust_code)
+    reports = ci.Reports(junit, github, to_stderr=as_json)
+    with reports.of_errors():
+        course = load_course(root)
+        work = read_submission(path)
+        result = mark(
+            course, work, quiz=quiz, student=student, reveal=reveal, trust_code=trust_code
+        )
+    if classroom50:
+        from grader.export.classroom50 import result_json
+        from grader.files import write_atomically
+
+        write_atomically(classroom50, result_json(result, os.environ))
     if as_json:
         click.echo(result.to_json().encode())
     else:
         from grader.render.terminal import report
 
         options.show(report(result, options.width()))
+    if reports.wanted:
+        from grader.export.checks import of_result
+
+        reports.write(of_result(result, work))
     missed = min_score is not None and min_score.missed(result.score, result.max_score)
     raise SystemExit(3 if result.provisional else int(missed))

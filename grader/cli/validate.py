@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.cli import options
+from grader.cli import ci, options
 from grader.errors import GraderError
 
 
@@ -13,7 +13,16 @@ from grader.errors import GraderError
 @options.course
 @options.quiz
 @options.student
-def validate(path: Path, root: Path | None, quiz: str | None, student: str | None) -> None:
+@ci.junit
+@ci.github
+def validate(
+    path: Path,
+    root: Path | None,
+    quiz: str | None,
+    student: str | None,
+    junit: Path | None,
+    github: bool,
+) -> None:
     """Show how each answer is read, without marking it.
 
     Away from the course, this uses the form.json that came with the sheet.
@@ -26,16 +35,22 @@ def validate(path: Path, root: Path | None, quiz: str | None, student: str | Non
     from grader.marking.submission import read_submission
     from grader.render.terminal import validation_report
 
-    submission = read_submission(path)
-    try:
-        course = load_course(root)
-        ids = identify(submission.sheet or Sheet(submission.name), quiz, student)
-        forms = outline.outline_of(course.draw(*ids))
-    except GraderError:
-        beside = (path if path.is_dir() else path.parent) / outline.FILE
-        if root or not beside.exists():
-            raise
-        forms = validating.read_outline(beside)
-    validation = validating.validate(forms, submission)
+    reports = ci.Reports(junit, github)
+    with reports.of_errors():
+        submission = read_submission(path)
+        try:
+            course = load_course(root)
+            ids = identify(submission.sheet or Sheet(submission.name), quiz, student)
+            forms = outline.outline_of(course.draw(*ids))
+        except GraderError:
+            beside = (path if path.is_dir() else path.parent) / outline.FILE
+            if root or not beside.exists():
+                raise
+            forms = validating.read_outline(beside)
+        validation = validating.validate(forms, submission)
     options.show(validation_report(validation, options.width()))
+    if reports.wanted:
+        from grader.export.checks import of_validation
+
+        reports.write(of_validation(validation, submission))
     raise SystemExit(int(validation.faults > 0))

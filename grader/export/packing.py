@@ -1,9 +1,11 @@
 """Zip archives and XML that other programs will accept."""
 
 import io
+import os
 import re
 import zipfile
 from collections.abc import Mapping
+from pathlib import Path
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -11,6 +13,16 @@ _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def legal_xml(text: str) -> str:
     """XML has no way to hold these characters, even escaped."""
     return _ILLEGAL.sub("\ufffd", text)
+
+
+def files_under(folder: Path, prefix: str) -> dict[str, bytes]:
+    """By their paths below `prefix`, without hidden files and Python's caches."""
+    files = {}
+    for inner, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "__pycache__")
+        for path in (Path(inner, name) for name in sorted(names) if name[0] != "."):
+            files[f"{prefix}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    return files
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
