@@ -4,8 +4,9 @@ import ast
 import builtins
 import inspect
 import math
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from grader.answers.fields import fault
 from grader.maths.expressions import lookup, names_in
 from grader.sandbox.source import Statement, definition, lines_of, source_of, statements_of
 
+_IMPORT = re.compile(r"(?:from \S+ )?import [\w., ]+")
 _BODY = "    raise NotImplementedError  # Replace this line with your code.\n"
 
 
@@ -50,6 +52,15 @@ def model_for(name: str, reference: Any, answer: str, names: Mapping[str, Any]) 
         bundle.blocks[f"{name} = {answer.strip()}"] = None
     imports = "\n".join(sorted(bundle.imports, key=lambda line: (line[0] == "f", line)))
     return "\n\n\n".join(filter(None, [imports, *bundle.blocks])) + "\n"
+
+
+def joined(texts: Iterable[str]) -> str:
+    """One file from several starters or models, with each import and definition given once."""
+    blocks = [block for text in texts for block in re.split(r"\n\n\n+(?=\S)", text.strip())]
+    imports = [block for block in blocks if all(map(_IMPORT.fullmatch, block.split("\n")))]
+    header = "\n".join(dict.fromkeys(line for block in imports for line in block.split("\n")))
+    rest = dict.fromkeys(block for block in blocks if block not in imports)
+    return "\n\n\n".join(filter(None, [header, *rest])) + "\n"
 
 
 class _Bundle:

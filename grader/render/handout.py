@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from grader import files
+from grader.answers.code_model import joined
 from grader.course import outline
 from grader.course.loader import Course
 from grader.course.paper import Paper, fold
@@ -59,7 +60,7 @@ def code_files(view: PaperView) -> dict[str, str]:
         if name := box.form.file():
             text = box.key or getattr(box.form, "starter", "")
             pieces.setdefault(name, {})[text.strip()] = None
-    return {name: "\n\n\n".join(texts) + "\n" for name, texts in pieces.items()}
+    return {name: joined(texts) for name, texts in pieces.items()}
 
 
 def work_at_risk(

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,8 @@ def test_the_handout_is_blank_and_its_key_is_right(bundled, cli, tmp_path, flags
     options = ["--student", "sample-1", "--out", tmp_path, "--format", "md", "--course", ROOT]
     assert cli("render", "activations-code", *options, *flags).exit_code == 0
     assert statuses(bundled, tmp_path) == {status}
+    lines = re.findall(r"^(?:def|import|from) .*", (tmp_path / "activations.py").read_text(), re.M)
+    assert len(lines) == len(set(lines))
 
 
 def test_numpy_solutions_in_files_or_a_notebook(bundled, folder):
@@ -158,6 +161,28 @@ def test_a_submissions_configuration_has_no_effect_even_from_inside_it(documente
     result = json.loads(subprocess.check_output(command, cwd=submission))
     assert result["score"] == result["max_score"]
     assert not (submission / "ran").exists()
+
+
+def test_tests_count_alike_through_every_front_end(documented, folder, cli, tmp_path):
+    wrong = "def clip(x, limit): return [max(-limit, min(limit, value)) for value in x]"
+    right = (documented / "reference/clipping.py").read_text()
+    work = folder({"sample-1/clip.py": wrong, "sample-2/clip.py": right})
+    course, ids = grader.load_course(documented), ["sample-1", "sample-2"]
+    expected = [pytest.approx(6 / 7), 1]
+
+    with ThreadPoolExecutor(2) as pool:
+        results = pool.map(lambda id: grader.grade(course, work / id, quiz="clip", student=id), ids)
+    assert [result.score for result in results] == expected
+
+    cli("grade-class", work, "--course", documented, "--quiz", "clip", "--out", tmp_path / "out")
+    results = [json.loads((tmp_path / f"out/results/{id}.json").read_text()) for id in ids]
+    assert [result["score"] for result in results] == expected
+
+    command = [sys.executable, "-m", "pytest", "-n1", f"--submission={work / 'sample-1'}"]
+    command += [f"--course={documented}", "--quiz=clip", "--student=sample-1"]
+    output = subprocess.run(command, cwd=documented, capture_output=True, text=True).stdout
+    assert "test_negative_limit failed" in output
+    assert " 1 failed" in output
 
 
 def test_a_link_to_the_reference_is_not_followed(documented, folder):
