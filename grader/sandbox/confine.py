@@ -42,7 +42,11 @@ class Cell:
     def enter(self) -> None:
         raise NotImplementedError
 
+    def close(self) -> None:
+        """Closes any descriptor that this process holds for the cell."""
+
     def remove(self) -> None:
+        self.close()
         # Student code chooses the depth, and shutil.rmtree gives up on a deep tree.
         with suppress(OSError):
             try:
@@ -77,9 +81,8 @@ class LandlockCell(Cell):
         os.chdir(self.scratch)
         landlock.restrict_self(self._rules, None)
 
-    def remove(self) -> None:
+    def close(self) -> None:
         os.close(self._rules)
-        super().remove()
 
 
 class JailCell(Cell):

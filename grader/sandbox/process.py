@@ -24,6 +24,9 @@ _PATIENCE = 300
 # Address space that Python and NumPy take up before any student code runs, with some to spare.
 _BASE_MEGABYTES = 160
 
+# Not msgspec's decoder, which refuses NaN.
+_decode = json.JSONDecoder().raw_decode
+
 
 class Reply(msgspec.Struct, frozen=True):
     kind: str
@@ -161,7 +164,7 @@ def _close(link: Link, owner: int) -> None:
 
 def _parse(line: bytearray) -> Reply:
     try:
-        return msgspec.convert(json.loads(line), Reply)
+        return msgspec.convert(_decode(line.decode())[0], Reply)
     except (ValueError, RecursionError, msgspec.ValidationError):
         raise Stopped("crash") from None
 

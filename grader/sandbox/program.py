@@ -70,6 +70,7 @@ class Program:
         self.load_faults: dict[int, Outcome] = {}
         self._left_out: set[int] = set()
         self._restarts = 0
+        self._hidden_files = False
         # By whether it has seen a hidden case.
         self._processes: dict[bool, Process] = {}
 
@@ -77,6 +78,9 @@ class Program:
         """One outcome for each call. Raises `SandboxError` when the student is not to blame."""
         if hidden and calls and True not in self._processes and False in self._processes:
             self._processes[True] = self._processes.pop(False)
+        if not hidden and calls and self._hidden_files and True in self._processes:
+            # Landlock does not hide the sizes of files, which could spell out a hidden case.
+            self._processes.pop(True).close()
         return self._run(function, calls, hidden, self.job.seconds)
 
     def rehearse(self, function: str, calls: Sequence[Call]) -> list[Outcome] | None:
@@ -118,11 +122,8 @@ class Program:
             return outcomes + [Outcome("not-run")] * (len(calls) - len(outcomes))
         except OSError as error:
             raise SandboxError(str(error)) from error
-        if hidden and written:
-            # Landlock does not hide the sizes of files, which could spell out a hidden case.
-            process.close()
-        else:
-            self._processes[hidden] = process
+        self._processes[hidden] = process
+        self._hidden_files = bool(written) if hidden else self._hidden_files
         return outcomes
 
     def _start(self) -> Process:

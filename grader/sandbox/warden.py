@@ -61,9 +61,11 @@ class Warden:
             self.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
             if os.getppid() != self.pid:
                 os._exit(1)
-            # The control socket, and the rules of every cell.
+            # One by one: on an old kernel, closing a range needs /proc, which a jail lacks.
             os.dup2(1, 0)
-            os.closerange(_CHANNEL + 1, 256 + 2 * (len(self.held) + len(self.free)))
+            os.close(channel)
+            for each in (*self.free, *self.held.values()):
+                each.close()
             self.filter.enforce()
 
         try:

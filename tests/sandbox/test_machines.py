@@ -87,6 +87,20 @@ def test_nothing_outlives_the_grader(tmp_path, ending, status, processes):
     assert list(tmp_path.iterdir()) == []
 
 
+OLD_KERNEL = """
+import errno, pyseccomp
+old = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+for call in (444, 445, 446, "close_range", "pidfd_open", "clone3", "unshare", "mount"):
+    old.add_rule(pyseccomp.ERRNO(errno.ENOSYS), call)
+old.load()
+"""
+
+
+def test_on_a_kernel_that_really_lacks_landlock_and_newer_calls():
+    done = subprocess.run([sys.executable, "-c", OLD_KERNEL + SCRIPT], capture_output=True)
+    assert (done.returncode == 0) if os.geteuid() == 0 else (b"no Landlock" in done.stderr)
+
+
 def test_the_answer_type_loads_nothing_heavy_or_particular_to_linux():
     code = "import sys, grader.answers.code; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grader.sandbox.launch import SandboxError, warden
+from grader.sandbox.launch import SandboxError, shut_down, warden
 from grader.sandbox.program import Call
 
 GOOD = "def good(x):\n    return x + 1\n"
@@ -183,9 +183,13 @@ def test_threads_of_the_grader_each_get_their_own_results(run):
     assert list(values) == list(range(30))
 
 
-def test_a_lost_warden_is_not_blamed_on_the_student_and_is_replaced(run):
+def test_a_lost_warden_is_not_blamed_on_the_student_and_is_replaced(run, monkeypatch, tmp_path):
+    # A killed warden cannot clear its folders away.
+    shut_down()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     assert run("def f(): return 1").value == 1
     kill = threading.Timer(0.2, os.kill, [warden().process.pid, signal.SIGKILL])
     with pytest.raises(SandboxError):
         run("import time\ndef f(start): start(); time.sleep(60)", kill.start, seconds=60)
     assert run("def f(): return 2").value == 2
+    shut_down()
