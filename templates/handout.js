@@ -1,9 +1,9 @@
 // The offline handout: keeps a draft in the browser, and downloads the files to hand in.
 const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-// A YAML scalar that reads back as exactly this text. Half a surrogate pair is not text at all.
+// A YAML scalar that reads back as exactly this text.
 function quoted(text) {
-  const body = text.replace(/\p{Surrogate}/gu, "\ufffd").replace(/["\\]/g, "\\$&");
+  const body = text.replace(/["\\]/g, "\\$&");
   return `"${body.replace(/[\p{Cc}\u2028\u2029\ufeff\ufffe\uffff]/gu, escapeUnit)}"`;
 }
 

@@ -61,7 +61,8 @@ const fields = new Map();
 for (const field of all("[data-field]")) {
   fields.set(field.dataset.field, [...(fields.get(field.dataset.field) ?? []), field]);
 }
-const textOf = (field) => widgets[field.dataset.widget].read(field);
+// Half a surrogate pair is not text, and no file could hold it.
+const textOf = (field) => widgets[field.dataset.widget].read(field).replace(/\p{Surrogate}/gu, "\ufffd");
 const answerTo = (name) => textOf(fields.get(name)[0]);
 const listeners = [];
 

@@ -22,7 +22,13 @@ def write_sheet(root: Path, view: PaperView, answers: Mapping[Address, str] | No
     if answers is None:
         answers = {box.address: box.key for box in view.boxes()}
     return fill(
-        root, "answers.yaml.j2", paper=view, answers=answers, id=_id, value=_value, comment=_comment
+        root,
+        "answers.yaml.j2",
+        paper=view,
+        answers=answers,
+        id=_id,
+        value=sheet_value,
+        comment=_comment,
     )
 
 
@@ -30,7 +36,7 @@ def _id(text: str) -> str:
     return text if _WORD.fullmatch(text) else quote(text)
 
 
-def _value(text: str) -> str:
+def sheet_value(text: str) -> str:
     """Bare, as a student would type it, unless a YAML reader would then choke or lose some."""
     bare = _NUMBERS.fullmatch(text) or (_FORMULA.fullmatch(text) and not re.match(r"-( |$)", text))
     return text and f" {text if bare else quote(text)}"

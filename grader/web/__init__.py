@@ -1,0 +1,1 @@
+"""The local site that `grader serve` starts."""

@@ -1,0 +1,77 @@
+"""`grader serve`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.inert import inert
+
+
+@click.command()
+@click.argument("quiz", required=False)
+@options.course
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Default: 8642, or a free port if that is taken.",
+)
+@click.option("--student", metavar="ID", help="Whose numbers to draw. Default: your login name.")
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="Answers are saved in DIR/QUIZ/STUDENT/. Default: submissions/ in the course.",
+)
+@click.option("--author", is_flag=True, help="Add previews with the keys and the audit's findings.")
+@click.option(
+    "--open/--no-open",
+    "browse",
+    default=None,
+    help="Open a browser. Default: only when run in a terminal.",
+)
+def serve(
+    quiz: str | None,
+    root: Path | None,
+    port: int | None,
+    student: str | None,
+    out: Path | None,
+    author: bool,
+    browse: bool | None,
+) -> None:
+    """Answer, practise or preview quizzes in a browser."""
+    from contextlib import suppress
+
+    from grader.course.loader import load_course
+    from grader.errors import CourseError
+    from grader.web.app import HOST, listen
+    from grader.web.site import Options
+
+    course = load_course(root)
+    student = (_login() if student is None else student).strip()
+    if not student:
+        raise click.UsageError("Give your id with --student.")
+    if quiz:
+        # An unknown name stops here. A broken quiz is shown in the page, and can be mended there.
+        with suppress(CourseError):
+            quiz = course.quiz(quiz)[0]
+    out = (out or course.root / "submissions").resolve()
+    server = listen(Options(course.root, out, student, quiz or "", author), port)
+    address = f"http://{HOST}:{server.port}/"
+    click.echo(f"Serving at {address}")
+    click.echo(inert(f"Student: {student} (if that is not your id in this course, use --student)"))
+    click.echo(inert(f"Answers are saved under {out}. Press Ctrl+C to stop."))
+    if sys.stdout.isatty() if browse is None else browse:
+        click.launch(address)
+    server.serve_forever()
+
+
+def _login() -> str:
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "student"

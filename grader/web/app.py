@@ -1,0 +1,107 @@
+"""Puts the site together, and serves it on the loopback address."""
+
+import logging
+import os
+import socket
+import threading
+from functools import lru_cache
+from pathlib import Path
+
+from flask import Flask, Response, abort, g, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from grader.course.loader import Course
+from grader.errors import CourseError, GraderError, SubmissionError
+from grader.inert import inert
+from grader.render.templates import fill
+from grader.web import guard
+from grader.web.api import api, reply
+from grader.web.pages import error_page, pages
+from grader.web.site import Options, Site
+from grader.web.sitting import Withheld
+
+HOST = "127.0.0.1"
+USUAL_PORT = 8642
+MAX_REQUEST_BYTES = 4_000_000
+
+
+def create_app(options: Options) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    site = Site(options)
+    app.config.update(SITE=site, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
+    app.before_request(guard.refuse_strangers)
+    app.after_request(guard.protect)
+    app.register_blueprint(pages)
+    app.register_blueprint(api)
+    for kind in (GraderError, HTTPException, OSError):
+        app.register_error_handler(kind, lambda error: _explain(error, options.author))
+    turn, audit_turn = threading.Lock(), threading.Lock()
+
+    # Pages and saves take turns. The two routes below touch nothing of theirs, and need not wait.
+    @app.before_request
+    def take_turn() -> None:
+        if request.blueprint:
+            request.get_data()
+            g.turn = turn.acquire()
+
+    @app.teardown_request
+    def end_turn(_: BaseException | None) -> None:
+        if g.pop("turn", False):
+            turn.release()
+
+    @app.get("/api/version")
+    def version() -> Response:
+        return reply(site.version())
+
+    @app.get("/api/audit/<exercise>")
+    def audit(exercise: str) -> Response:
+        if not options.author:
+            abort(403, "Findings quote the keys. Start 'grader serve' with --author.")
+        with audit_turn:
+            return reply(_findings(options.root, exercise, site.version()))
+
+    return app
+
+
+@lru_cache(maxsize=256)
+def _findings(root: Path, exercise: str, version: str) -> str:
+    from grader.audit import audit_exercise
+
+    findings = audit_exercise(Course(root), exercise)
+    return fill(root, "site/fragments/findings.html", findings=findings)
+
+
+def _explain(error: Exception, author: bool) -> ResponseReturnValue:
+    heading, status, quoting = "This page is not available", 404, True
+    if isinstance(error, HTTPException):
+        status, error = error.code or 500, GraderError(error.description or error.name)
+    elif isinstance(error, Withheld):
+        status = 403
+    elif isinstance(error, CourseError):
+        heading, status, quoting = "The course has a fault", 500, author
+        logging.getLogger("grader").error(inert(str(error)))
+    elif isinstance(error, SubmissionError | OSError):
+        heading, status = "Your answers' folder cannot be used", 500
+    if not isinstance(error, GraderError):
+        error = GraderError(str(error))
+    if request.path.startswith("/api/"):
+        return reply({"error": str(error) if quoting else f"{heading}."}, status)
+    if status == 403 and not isinstance(error, Withheld):
+        return Response(str(error), status, mimetype="text/plain")
+    return error_page(heading, error.problems, quoting), status
+
+
+def listen(options: Options, port: int | None) -> BaseWSGIServer:
+    """With no `port`: the usual one, which lets a browser find its drafts, or else any."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    try:
+        bound = socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return listen(options, 0)
+        cause = os.strerror(error.errno or 0)
+        raise GraderError(f"Cannot listen on port {port}: {cause}. Try another --port.") from error
+    with bound:
+        return make_server(HOST, 0, create_app(options), threaded=True, fd=bound.fileno())

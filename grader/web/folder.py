@@ -1,0 +1,190 @@
+"""One paper's answers, kept in an ordinary submission folder.
+
+The folder is the only record, and the student may edit it too. So it is read afresh each time,
+and a save changes only those answers that still hold what the page last saw.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader import files
+from grader.answers.options import OptionsForm
+from grader.errors import Place, Problem, SubmissionError, Unreadable
+from grader.marking.grade import contradiction, staleness
+from grader.marking.sheet import Address, Placed, Sheet, has_text, place_answers, read_sheet
+from grader.marking.submission import SHEET, find_sheet
+from grader.render.handout import code_files
+from grader.render.sheet import sheet_value, write_sheet
+from grader.render.view import Box, PaperView
+
+# Where a file goes before anything in it is replaced. Marking does not look in there.
+EARLIER = "earlier"
+
+
+class Change(Struct, frozen=True):
+    name: str
+    text: str
+    # What the page believes that the folder holds: more than one text if a reply went missing.
+    was: tuple[str, ...] = ()
+    # The student has seen the folder's other text, and chose this one.
+    overrule: bool = False
+
+
+class Contents(Struct, frozen=True):
+    """The folder at one moment."""
+
+    sheet: Path
+    data: bytes
+    placed: Placed
+    # By `Box.name`, as the page's inputs take them. Code files are among them.
+    texts: dict[str, str]
+    # Why the sheet must be left alone, if it must.
+    trouble: str = ""
+
+
+class Folder:
+    def __init__(self, path: Path, course_root: Path, view: PaperView) -> None:
+        self.path, self._root, self._view = path, course_root, view
+        self.boxes = {box.name: box for box in view.boxes() if not box.given}
+        self.starters = code_files(view)
+
+    def read(self) -> Contents:
+        """Raises `SubmissionError` only for a file that cannot be opened."""
+        names = [entry.name for entry in self.path.iterdir()] if self.path.is_dir() else []
+        sheet = self.path / (find_sheet(names, str(self.path)) or SHEET)
+        data = _bytes_of(sheet)
+        try:
+            placed, trouble = self._place(data, sheet.name)
+        except SubmissionError as error:
+            placed, trouble = Placed({}, []), str(error)
+        texts = {name: self._text(box, placed) for name, box in self.boxes.items()}
+        return Contents(sheet, data, placed, texts, trouble)
+
+    def _place(self, data: bytes, name: str) -> tuple[Placed, str]:
+        """The answers that are for this paper's numbers, and what is wrong with the others."""
+        if not data.strip():
+            return Placed({}, []), ""
+        sheet, view = read_sheet(data, name), self._view
+        if other := contradiction(sheet, view.quiz, view.student):
+            return Placed({}, []), other.feedback
+        placed = place_answers(sheet, [box.address for box in view.boxes()])
+        stale = list(self._stale(sheet, placed))
+        if not stale:
+            return placed, ""
+        kept = {at: answer for at, answer in placed.answers.items() if at[0] not in stale}
+        if not has_text(sheet.answers) and not sheet.strays:
+            return Placed({}, []), ""
+        return Placed(kept, placed.notes), f"The sheet is for other numbers in: {', '.join(stale)}."
+
+    def _stale(self, sheet: Sheet, placed: Placed) -> Iterator[str]:
+        for exercise in self._view.exercises:
+            if staleness(exercise.id, exercise.fingerprint, sheet, placed):
+                yield exercise.id
+
+    def _text(self, box: Box, placed: Placed) -> str:
+        if file := box.form.file():
+            path = self.path / file
+            return _code_text(_bytes_of(path)) if path.exists() else self.starters[file]
+        text = _texts(placed).get(box.address, "")
+        if text and isinstance(box.form, OptionsForm):
+            with suppress(Unreadable):
+                return box.form.read(text).shown
+        return text if box.type == "text" else text.replace("\n", " ")
+
+    def save(self, changes: Sequence[Change]) -> tuple[Contents, list[str]]:
+        """Returns the new contents, and the names left alone because they changed meanwhile."""
+        now = self.read()
+        conflicts, answers = [], {}
+        for change in () if now.trouble else changes:
+            box, held = self.boxes[change.name], now.texts[change.name]
+            file = box.form.file()
+            if held == (change.text if file else change.text.strip()):
+                continue
+            if held.strip() not in map(str.strip, change.was):
+                conflicts.append(change.name)
+            elif file:
+                self._write_code(self.path / file, change)
+            else:
+                answers[box.address] = change.text.strip()
+                if change.overrule:
+                    self._keep(now.sheet, now.data)
+        wrote = len(conflicts) < len(changes) and not now.trouble
+        # Code alone needs a sheet too, which says whose it is.
+        if answers or (wrote and not now.data):
+            self._write_sheet(now, answers)
+        return self.read() if wrote else now, conflicts
+
+    def start_again(self) -> None:
+        """Sets a troubled sheet aside. The new one has every answer whose numbers still hold."""
+        now = self.read()
+        if now.trouble:
+            self._rewrite(now, _texts(now.placed))
+
+    def _write_code(self, path: Path, change: Change) -> None:
+        old = _bytes_of(path)
+        if change.overrule or _code_text(old).encode() != old:
+            self._keep(path, old)
+        _write(path, change.text)
+
+    def _write_sheet(self, now: Contents, changed: Mapping[Address, str]) -> None:
+        wanted = {at: text for at, text in {**_texts(now.placed), **changed}.items() if text}
+        # Editing the lines keeps the student's own comments and layout. Reading back proves it.
+        if edited := _with_lines_replaced(now, changed):
+            with suppress(SubmissionError):
+                placed, trouble = self._place(edited.encode(), SHEET)
+                if not trouble and (_texts(placed), placed.notes) == (wanted, now.placed.notes):
+                    return _write(now.sheet, edited)
+        return self._rewrite(now, wanted)
+
+    def _rewrite(self, now: Contents, answers: Mapping[Address, str]) -> None:
+        if now.data != write_sheet(self._root, self._view, _texts(now.placed)).encode():
+            self._keep(now.sheet, now.data)
+        _write(now.sheet, write_sheet(self._root, self._view, answers))
+
+    def _keep(self, path: Path, data: bytes) -> None:
+        if data.strip():
+            name = f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-{path.name}"
+            files.write_atomically(self.path / EARLIER / name, data)
+
+
+def _texts(placed: Placed) -> dict[Address, str]:
+    return {
+        at: found.text for at, found in placed.answers.items() if found.text and not found.fault
+    }
+
+
+def _with_lines_replaced(now: Contents, changed: Mapping[Address, str]) -> str:
+    """The sheet with the changed answers' lines written anew, or "" if one has no plain line."""
+    if not now.placed.answers:
+        return ""
+    pieces = re.split(r"(\r\n?|\n)", files.decode(now.data, SHEET, SubmissionError))
+    for address, text in changed.items():
+        old = now.placed.answers[address]
+        at = 2 * (old.line - 1)
+        name, colon, rest = pieces[at].partition(":")
+        if not colon or old.fault or rest.count("#") > old.text.count("#"):
+            return ""
+        pieces[at] = f"{name}:{sheet_value(text)}"
+    return "".join(pieces)
+
+
+def _bytes_of(path: Path) -> bytes:
+    return files.read_bytes(path, SubmissionError) if path.exists() else b""
+
+
+def _code_text(data: bytes) -> str:
+    """As a browser's editor would hold it."""
+    return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data), "replace"))
+
+
+def _write(path: Path, text: str) -> None:
+    if len(text.encode()) > files.MAX_BYTES:
+        message = f"This would be larger than the limit of {files.MAX_BYTES:,} bytes."
+        raise SubmissionError(Problem(Place(path.name), message))
+    files.write_atomically(path, text)

@@ -1,0 +1,126 @@
+"""The site's pages."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from flask import Blueprint, current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from grader.course.paper import fold
+from grader.course.templating import show
+from grader.errors import CourseError, Problem
+from grader.render.handout import code_files
+from grader.render.templates import bundled, fill
+from grader.render.view import view_paper
+from grader.web.practice import OPEN_TO_PRACTICE
+from grader.web.site import Site
+from grader.web.sitting import Mode, Sitting
+
+pages = Blueprint("pages", __name__)
+
+
+def current_site() -> Site:
+    site: Site = current_app.config["SITE"]
+    return site
+
+
+def page(name: str, root: Path | None = None, **values: Any) -> str:
+    site = current_site()
+    values.update(options=site.options, version=site.edition.version, url_for=url_for)
+    return fill(root or site.options.root, f"site/{name}.html", **values)
+
+
+@pages.before_request
+def _refresh() -> None:
+    current_site().refresh()
+
+
+@pages.get("/")
+def front() -> ResponseReturnValue:
+    options = current_site().options
+    if not options.quiz:
+        return course()
+    return redirect(url_for(".preview" if options.author else ".quiz", name=options.quiz))
+
+
+@pages.get("/course")
+def course() -> str:
+    edition = current_site().edition
+    quizzes = list(map(edition.progress, edition.offered))
+    exercises = edition.course.exercise_ids if edition.options.author else []
+    return page(
+        "course",
+        title=edition.course.title,
+        quizzes=quizzes,
+        exercises=exercises,
+        practisable=OPEN_TO_PRACTICE,
+    )
+
+
+@pages.get("/quiz/<name>")
+def quiz(name: str) -> str:
+    return _saved_page("quiz", name, "")
+
+
+@pages.get("/practice/<name>")
+@pages.get("/practice/<name>/<int(min=1, max=999999):round>")
+def practice(name: str, round: int | None = None) -> ResponseReturnValue:
+    if round is None:
+        latest = current_site().edition.latest_round(name)
+        return redirect(url_for(".practice", name=name, round=latest))
+    return _saved_page("practice", name, str(round), round=round)
+
+
+@pages.get("/preview/<name>")
+def preview(name: str) -> str:
+    student = request.args.get("student", "").strip() or "sample-1"
+    sitting = current_site().edition.sitting("preview", name, student)
+    keyed = view_paper(sitting.course, sitting.paper, keys=True, figures=False)
+    models = code_files(keyed)
+    setup = {
+        "keys": {id: sitting.keys(id) for id in sitting.variants},
+        "models": {box.name: models.get(box.form.file(), box.key) for box in keyed.boxes()},
+    }
+    params = {
+        id: {name: show(value) for name, value in variant.params.items()}
+        for id, variant in sitting.variants.items()
+    }
+    prefix, _, digits = student.partition("-")
+    sample = int(digits) if prefix == "sample" and digits.isdecimal() and len(digits) < 9 else 0
+    return _paper_page(sitting, student, setup, params=params, sample=sample)
+
+
+def _saved_page(mode: Mode, name: str, which: str, **values: Any) -> str:
+    sitting = current_site().edition.sitting(mode, name, which)
+    contents = sitting.folder.read()
+    reports = {id: last.report for id, last in sitting.still_checked(contents).items()}
+    setup = {"texts": contents.texts, "trouble": contents.trouble, "reports": reports}
+    return _paper_page(sitting, which, setup, contents=contents, **values)
+
+
+def _paper_page(sitting: Sitting, which: str, setup: dict[str, Any], **values: Any) -> str:
+    edition, view = current_site().edition, sitting.illustrated
+    # Where a sitting's requests say that they come from.
+    place = {"mode": sitting.mode, "quiz": view.quiz, "which": which, "version": edition.version}
+    draft = [sitting.mode, str(sitting.folder.path), fold(view.student)]
+    return page(
+        sitting.mode,
+        sitting=sitting,
+        paper=view,
+        code=sitting.folder.starters,
+        practisable=OPEN_TO_PRACTICE,
+        setup=msgspec.to_builtins({**setup, "place": place, "draft": draft}, enc_hook=str),
+        **values,
+    )
+
+
+def error_page(heading: str, problems: Sequence[Problem], quoting: bool) -> str:
+    """Without `quoting`, only places show: a message about the course may quote a key."""
+    try:
+        return page("error", heading=heading, problems=problems, quoting=quoting)
+    except CourseError:
+        # The course's own templates are broken, so do without them.
+        plain = bundled("templates")
+        return page("error", plain, heading=heading, problems=problems, quoting=quoting)

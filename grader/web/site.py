@@ -1,0 +1,153 @@
+"""What the site holds between requests: the course as it now is, and the papers opened from it."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from grader.classwork.names import file_name
+from grader.course.loader import Course
+from grader.course.paper import fold
+from grader.errors import CourseError, GraderError, Problem
+from grader.render.templates import environment
+from grader.web.practice import OPEN_TO_PRACTICE, practice_id
+from grader.web.sitting import Mode, Sitting, Withheld
+
+
+class Options(Struct, frozen=True):
+    """Fixed at the command line. No request can change who is asking or what they may see."""
+
+    root: Path
+    out: Path
+    student: str
+    # The quiz that the front page leads to, if any.
+    quiz: str = ""
+    author: bool = False
+
+
+class Progress(NamedTuple):
+    """One quiz on the course page. It has a `sitting`, or the `problems` that prevent one."""
+
+    name: str
+    sitting: Sitting | None = None
+    problems: tuple[Problem, ...] = ()
+    answered: int = 0
+    # Of the exercises that were checked and have not changed since.
+    scores: tuple[float, ...] = ()
+    trouble: str = ""
+
+
+class Edition:
+    """The course between two changes to its files."""
+
+    def __init__(self, options: Options, version: str) -> None:
+        self.options, self.version = options, version
+        self.course = Course(options.root)
+        self.sitting = lru_cache(maxsize=256)(self._open)
+
+    @cached_property
+    def offered(self) -> list[str]:
+        """The quizzes, and the exercises that are in none.
+
+        An exercise within a quiz is not offered alone, which would escape that quiz's `reveal`.
+        """
+        course, names = self.course, self.course.quiz_names
+        try:
+            taken = {fold(id) for name in names for id in course.quiz(name)[2]}
+            loose = [id for id in course.exercise_ids if fold(id) not in taken]
+        except CourseError:
+            loose = []
+        asked = [self.options.quiz] if self.options.quiz else []
+        return list({fold(name): name for name in (*asked, *names, *loose)}.values())
+
+    def _open(self, mode: Mode, quiz: str, which: str) -> Sitting:
+        """`which` is a practice round's number, or a previewed student's id."""
+        student = owner = self.options.student
+        if mode == "preview":
+            if not self.options.author:
+                raise Withheld("Previews show the keys. Start 'grader serve' with --author.")
+            student = which
+        elif fold(quiz) not in map(fold, self.offered):
+            raise Withheld(f"This course offers no quiz '{quiz[:80]}'.")
+        name, settings, _ = self.course.quiz(quiz)
+        if mode == "practice":
+            if settings.reveal not in OPEN_TO_PRACTICE:
+                raise Withheld("This quiz hides its feedback, so it cannot be practised.")
+            student = practice_id(owner, int(which))
+        path = self._folder(mode, name, student)
+        return Sitting(self.course, self.course.draw(name, student), mode, path, owner)
+
+    def _folder(self, mode: Mode, quiz: str, student: str) -> Path:
+        """A quiz's folder is what `grade-class` reads, so practice is kept out of it."""
+        group = quiz if mode == "quiz" else f"{quiz}.{mode}"
+        return self.options.out / group / file_name(fold(student))
+
+    def latest_round(self, quiz: str) -> int:
+        name, student = self.course.quiz(quiz)[0], self.options.student
+        rounds = self._folder("practice", name, student).parent.glob("*")
+        numbers = (re.search(r"\d{1,6}$", path.name) for path in rounds)
+        return max(
+            (
+                round
+                for round in (int(found[0]) for found in numbers if found)
+                if self._folder("practice", name, practice_id(student, round)).is_dir()
+            ),
+            default=1,
+        )
+
+    def progress(self, quiz: str) -> Progress:
+        try:
+            sitting = self.sitting("quiz", quiz, "")
+            contents = sitting.folder.read()
+        except GraderError as error:
+            return Progress(quiz, problems=error.problems)
+        folder = sitting.folder
+        answered = sum(
+            contents.texts[name].strip()
+            not in ("", folder.starters.get(box.form.file(), "").strip())
+            for name, box in folder.boxes.items()
+        )
+        scores = tuple(last.result.score for last in sitting.still_checked(contents).values())
+        return Progress(quiz, sitting, (), answered, scores, contents.trouble)
+
+
+class Site:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.edition = Edition(options, self.version())
+
+    def version(self) -> str:
+        """Changes with any of the course's files, and when the site is restarted as another."""
+        root = self.options.root
+        paths = [str(root / "course.yaml"), str(root / "course.yml")]
+        for name in ("exercises", "reference", "templates"):
+            paths.extend(_files_in(root / name))
+        state = repr((self.options, list(_stamps(paths))))
+        return hashlib.sha256(state.encode(errors="replace")).hexdigest()[:16]
+
+    def refresh(self) -> Edition:
+        if (version := self.version()) != self.edition.version:
+            # A template that has just been added would otherwise not override the cached one.
+            environment.cache_clear()
+            self.edition = Edition(self.options, version)
+        return self.edition
+
+
+def _files_in(root: Path) -> Iterator[str]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
+        yield from (f"{folder}/{name}" for name in sorted(names) if not name.startswith("."))
+
+
+def _stamps(paths: list[str]) -> Iterator[tuple[str, int, int]]:
+    for path in paths:
+        try:
+            stat = os.stat(path)  # noqa: PTH116
+        except OSError:
+            continue
+        yield path, stat.st_mtime_ns, stat.st_size

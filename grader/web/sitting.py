@@ -1,0 +1,165 @@
+"""One paper as the site offers it, and everything about it that may reach the browser."""
+
+from collections.abc import Mapping, Set
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.answers.base import Workspace
+from grader.course.loader import Course
+from grader.course.paper import Paper
+from grader.errors import GraderError
+from grader.marking.grade import mark_paper
+from grader.marking.reading import read_answer
+from grader.marking.sheet import Answer
+from grader.marking.submission import read_submission
+from grader.render.templates import fill
+from grader.render.view import ExerciseView, PaperView, view_paper, view_variant
+from grader.results import Mark, Result, Reveal
+from grader.web import practice
+from grader.web.folder import Contents, Folder
+
+Mode = Literal["quiz", "practice", "preview"]
+
+
+class Withheld(GraderError):
+    """A request for something that the quiz's `reveal` hides."""
+
+
+class Keys(Struct, frozen=True):
+    """HTML for an exercise's model answers, by part, and for its worked solution."""
+
+    parts: dict[str, str]
+    solution: str
+
+
+class Report(Struct, frozen=True):
+    """What checking one exercise shows."""
+
+    # HTML, as are the parts.
+    score: str
+    parts: dict[str, str]
+    # Statuses: of table cells, and of the entries of a vector or a match, by `Box.name`.
+    cells: dict[str, str]
+    entries: dict[str, list[str]]
+    keys: Keys | None
+
+
+class Checked(NamedTuple):
+    texts: list[str]
+    result: Result
+    report: Report
+
+
+class Sitting:
+    """`owner` is the student whose real papers practice must not give away."""
+
+    def __init__(self, course: Course, paper: Paper, mode: Mode, path: Path, owner: str) -> None:
+        self.course, self.paper, self.mode, self._owner = course, paper, mode, owner
+        self.variants = {variant.id: variant for variant in paper.variants}
+        self.view = view_paper(course, paper, figures=False)
+        self.exercises = {exercise.id: exercise for exercise in self.view.exercises}
+        self.folder = Folder(path, course.root, self.view)
+        self._checked: dict[str, Checked] = {}
+
+    @cached_property
+    def illustrated(self) -> PaperView:
+        return view_paper(self.course, self.paper)
+
+    @property
+    def reveal(self) -> Reveal:
+        """For marks. Practice shows keys only on request, and only some."""
+        modes: dict[Mode, Reveal] = {"practice": "feedback", "preview": "solution"}
+        return modes.get(self.mode, self.paper.settings.reveal)
+
+    @cached_property
+    def _reals(self) -> dict[str, list[practice.Real]]:
+        return {
+            id: list(practice.real_versions(self.course, self.paper.quiz, id, self._owner))
+            for id in (self.variants if self.mode == "practice" else ())
+        }
+
+    @property
+    def closed(self) -> set[str]:
+        """Exercises that cannot be practised here, because another quiz hides their marks."""
+        return {id for id, reals in self._reals.items() if not practice.is_open(reals)}
+
+    def reading(self, name: str, text: str) -> str:
+        """HTML that says how the text is read. No key is involved."""
+        box = self.folder.boxes[name]
+        read = read_answer(box.form, Answer(text.strip()), {})
+        return self._fill("reading", read=read, text=text.strip())
+
+    def check(self, id: str, typed: Mapping[str, str]) -> Report:
+        """Marks what is saved. A preview saves nothing, so it marks what was `typed`."""
+        if self.reveal == "nothing" or id in self.closed:
+            raise Withheld("This quiz does not show marks.")
+        boxes = [box for box in self.exercises[id].boxes() if not box.given]
+        code: Mapping[str, bytes] = {}
+        if self.mode == "preview":
+            answers = {box.address: Answer(typed.get(box.name, "").strip()) for box in boxes}
+            code = {b.form.file(): typed.get(b.name, "").encode() for b in boxes if b.form.file()}
+        else:
+            contents = self.folder.read()
+            if contents.trouble:
+                raise GraderError(contents.trouble)
+            answers, typed = contents.placed.answers, contents.texts
+            if contents.data and any(box.form.file() for box in boxes):
+                code = read_submission(self.folder.path).files
+        # The code is the user's own, so it runs even where it cannot be confined.
+        workspace = Workspace(code, True, (self.course.root,))
+        alone = replace(self.paper, variants=(self.variants[id],))
+        result = mark_paper(self.course, alone, answers, workspace, self.reveal)
+        report = self._report(self.exercises[id], result)
+        self._checked[id] = Checked([typed.get(box.name, "") for box in boxes], result, report)
+        return report
+
+    def _report(self, exercise: ExerciseView, result: Result) -> Report:
+        names = {box.address[1:]: box.name for box in exercise.boxes()}
+        parts, cells, entries = {}, {}, {}
+        for part, mark in zip(exercise.parts, result.parts, strict=True):
+            parts[part.id] = self._fill("marks", part=part, mark=mark, reasons=_reasons(mark))
+            if part.box:
+                entries[part.box.name] = [str(cell.status) for cell in mark.cells]
+            else:
+                cells |= {names[(part.id, *cell.cell)]: str(cell.status) for cell in mark.cells}
+        shown = self.mode == "quiz" and self.reveal == "solution"
+        keys = self.keys(exercise.id) if shown else None
+        return Report(self._fill("score", result=result), parts, cells, entries, keys)
+
+    def still_checked(self, contents: Contents) -> dict[str, Checked]:
+        """The last check of each exercise whose answers have not changed since."""
+        return {
+            id: checked
+            for id, checked in self._checked.items()
+            if checked.texts
+            == [contents.texts[box.name] for box in self.exercises[id].boxes() if not box.given]
+        }
+
+    def keys(self, id: str) -> Keys:
+        variant = self.variants[id]
+        allowed: Set[str] = variant.plan.parts.keys()
+        if self.mode == "practice" and id not in self.closed:
+            allowed = practice.safe_parts(variant, self._reals[id])
+        elif self.reveal != "solution":
+            raise Withheld("This quiz does not show its keys.")
+        keyed = view_variant(variant, keys=True, figures=False)
+        parts = {p.id: self._fill("key", part=p) for p in keyed.parts if p.id in allowed}
+        whole = len(parts) == len(keyed.parts)
+        solution = keyed.solution if whole else ""
+        return Keys(parts, self._fill("solution", text=solution, whole=whole, shown=len(parts)))
+
+    def _fill(self, fragment: str, **values: Any) -> str:
+        return fill(self.course.root, f"site/fragments/{fragment}.html", **values).strip()
+
+
+def _reasons(mark: Mark) -> list[list[Mark]]:
+    """The cells or entries that have something to be said of them, grouped by what that is."""
+    groups: dict[tuple[str, str], list[Mark]] = {}
+    for cell in mark.cells:
+        if cell.status != "blank" and (cell.feedback or cell.status != "correct"):
+            groups.setdefault((cell.status, cell.feedback), []).append(cell)
+    return list(groups.values())

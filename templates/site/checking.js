@@ -1,0 +1,140 @@
+// Shows how answers are read and how they were marked. All HTML comes, escaped, from the server.
+const WORDS = {
+  correct: "Correct", partial: "Partly right", incorrect: "Not right",
+  invalid: "Cannot be read", review: "For your instructor to mark",
+};
+// Set by the script that follows: resolves to the texts to send with a check.
+let readyToCheck;
+
+async function ask(what, body = {}, options = {}) {
+  const response = await fetch(`/api/${what}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ ...setup.place, ...body }),
+    ...options,
+  }).catch(() => { throw new Error("The server is not running."); });
+  const reply = await response.json().catch(() => ({ error: "The server failed. See its terminal." }));
+  if (!response.ok) throw new Error(reply.error);
+  return reply;
+}
+
+const exerciseNamed = (id) => all(".exercise").find((exercise) => exercise.dataset.exercise === id);
+const partsOf = (exercise) => all("[data-part]", exercise);
+
+const lastRead = new WeakMap();
+async function showReading(field, text = textOf(field)) {
+  const name = field.dataset.field;
+  const reading = field.closest(".part").querySelector(".reading");
+  const turn = {};
+  lastRead.set(reading, turn);
+  const reply = text ? await ask("read", { texts: { [name]: text } }).catch(() => ({})) : {};
+  if (lastRead.get(reading) !== turn) return;
+  reading.innerHTML = reply[name] ?? "";
+}
+
+let readingTimer, readingField;
+function readSoon(field) {
+  if (readingField === field) clearTimeout(readingTimer);
+  readingField = field;
+  // Half a vector is not worth a complaint.
+  const unfinished = field.dataset.widget === "entries" && all("input", field).some((input) => !input.value);
+  if (unfinished) field.closest(".part").querySelector(".reading").replaceChildren();
+  else readingTimer = setTimeout(showReading, field.querySelector(".formula") ? 120 : 500, field);
+}
+
+function tick(holder, status) {
+  if (!holder || !WORDS[status]) return;
+  const symbol = Object.assign(document.createElement("span"), { className: `tick ${status}` });
+  symbol.setAttribute("role", "img");
+  symbol.setAttribute("aria-label", symbol.title = WORDS[status]);
+  holder.append(symbol);
+}
+
+function showKeys(exercise, keys) {
+  for (const part of partsOf(exercise)) {
+    part.querySelector(".key").innerHTML = keys.parts[part.dataset.part] ?? "";
+  }
+  exercise.querySelector(".worked").innerHTML = keys.solution;
+}
+
+function showReport(exercise, report) {
+  for (const old of all(".tick", exercise)) old.remove();
+  for (const part of partsOf(exercise)) {
+    part.classList.remove("changed");
+    part.querySelector(".marks").innerHTML = report.parts[part.dataset.part];
+  }
+  for (const field of all("[data-field]", exercise)) {
+    const name = field.dataset.field, holders = all("[data-entry]", field);
+    tick(field.closest("td"), report.cells[name]);
+    report.entries[name]?.forEach((status, at) => tick(holders[at], status));
+  }
+  exercise.querySelector(".score").innerHTML = report.score;
+  if (report.keys) showKeys(exercise, report.keys);
+}
+
+// A mark stays in view while its answer is mended, but no longer claims to be about it.
+function outdate(name) {
+  for (const field of fields.get(name)) {
+    const exercise = field.closest(".exercise"), part = field.closest(".part");
+    for (const old of all(".tick", field.closest("td") ?? field)) old.remove();
+    const affected = field.dataset.file ? all("[data-part]:not(:has(.field))", exercise) : [part];
+    for (const each of affected) each.classList.add("changed");
+    exercise.querySelector(".score")?.replaceChildren();
+  }
+}
+
+async function working(button, task) {
+  if (button.ariaDisabled === "true") return;
+  const exercise = button.closest(".exercise");
+  button.ariaDisabled = "true";
+  try {
+    await task(exercise, exercise.dataset.exercise);
+  } catch (error) {
+    exercise.querySelector(".score").textContent = error.message;
+  } finally {
+    button.ariaDisabled = "false";
+  }
+}
+
+const check = (button) => working(button, async (exercise, id) => {
+  exercise.querySelector(".score").textContent = "Checking…";
+  const names = all("[data-field]", exercise).map((field) => field.dataset.field);
+  const before = names.map(answerTo);
+  showReport(exercise, await ask("check", { exercise: id, texts: await readyToCheck(names) }));
+  names.filter((name, at) => answerTo(name) !== before[at]).forEach(outdate);
+});
+
+listeners.push((name, field) => {
+  outdate(name);
+  if ("typed" in field.dataset) readSoon(field);
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  // A table has one line for readings, which follows the cell in use.
+  const field = target.closest(".grid [data-typed]");
+  if (field) showReading(field);
+});
+
+document.addEventListener("keydown", ({ target, key, ctrlKey, metaKey, isComposing }) => {
+  const button = target.closest(".exercise")?.querySelector("[data-check]");
+  const wanted = ctrlKey || metaKey || target.matches("input[type=text]");
+  if (button && key === "Enter" && wanted && !isComposing) check(button);
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("button, a");
+  if (button?.matches("[data-check]")) check(button);
+  if (button?.matches("#check-all")) for (const each of all("[data-check]")) await check(each);
+  if (button?.matches("[data-keys]")) {
+    working(button, async (exercise, id) => showKeys(exercise, await ask("keys", { exercise: id })));
+  }
+  if (button?.matches("[data-step]")) {
+    // Other numbers open at the exercise in view, wherever a shuffle has put it.
+    const seen = all(".exercise").find((each) => each.getBoundingClientRect().bottom > innerHeight / 3);
+    if (scrollY && seen) button.hash = encodeURIComponent(seen.querySelector("header").id);
+  }
+});
+
+function showFirstReadings() {
+  for (const field of all(".part > [data-typed].answered")) showReading(field);
+}
