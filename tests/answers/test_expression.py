@@ -8,6 +8,7 @@ from grader.maths.exact import lift
 from grader.maths.expressions import names_of, namespace
 
 VALUES = {"a": -1, "b": 0, "k": 0.1, "rate": 2.5, "gamma": 4, "tanh": 9, "e": 7, "z": 1.4}
+VALUES |= {"sigma": 3, "w_1": 5}
 SETTING = Setting(namespace({}) | lift(VALUES), str, None, Path())
 
 
@@ -25,6 +26,8 @@ def mark(part, text):
         (Expression(answer="a^x", variables={"x": "integer"}), "(-1)^x"),
         (Expression(answer="rate x + γ"), "2.5*x + 4"),
         (Expression(answer="tanh(x) + e^x"), "tanh(x) + e^x"),
+        (Expression(answer="σ² x + sigma^2 + σ(x)"), "9*x + 9 + sigmoid(x)"),
+        (Expression(answer="w1 x + tanh^2(x)"), "5*x + tanh(x)^2"),
         (Expression(answer="z x"), "1.4*x"),
         (Expression(answer="z^2", variables=("z",)), "z^2"),
         (Expression(answer="k x", define={"k": "k"}), "k*x"),

@@ -26,16 +26,13 @@ def check_expression(answer: str, expected: str, variables: Variables | None = N
     try:
         if variables is None:
             variables = sorted(free_names(parse(expected, Vocabulary(open=True)).tree))
-        space = read_space(
-            variables.replace(",", " ").split() if isinstance(variables, str) else variables
-        )
-    except Unreadable as error:
-        raise CourseError(f"The variables cannot be worked out. {error}") from None
-    vocabulary = Vocabulary(tuple(name for name, _ in space))
-    try:
+        space = read_space(variables)
+        vocabulary = Vocabulary(tuple(name for name, _ in space))
         key = parse(expected, vocabulary).tree
     except Unreadable as error:
-        raise CourseError(f"The expected formula cannot be read. {error}") from None
+        raise CourseError(
+            f"The expected formula or its variables cannot be used. {error}"
+        ) from None
     if not answer.strip():
         return Verdict("blank")
     try:

@@ -60,6 +60,8 @@ def read_domain(text: str) -> Domain:
 
 
 def read_space(variables: Variables) -> Space:
+    if isinstance(variables, str):
+        variables = variables.replace(",", " ").split()
     if isinstance(variables, Mapping):
         return tuple((str(name), read_domain(str(text))) for name, text in variables.items())
     return tuple((str(name), REAL) for name in dict.fromkeys(variables))

@@ -187,10 +187,14 @@ def _atan(at: Evaluation, value: Interval) -> Any:
 
 
 def _erf(at: Evaluation, value: Interval) -> Any:
-    # mpmath does not promise to round this one outwards.
-    margin = mp.from_man_exp(1, 8 - at.bits)
-    ends = tuple(mp.mpf_erf(end, at.bits) for end in value)
-    return mp.mpi_add(ends, (mp.mpf_neg(margin), margin), at.bits)
+    # mpmath slows sharply at more bits or larger values, and does not round this one outwards.
+    bits = min(at.bits, 320)
+    margin = mp.from_man_exp(1, 8 - bits)
+    ends = [
+        mp.mpf_erf(end, bits) if size_of(end) < 5 else mp.from_int(mp.mpf_sign(end))
+        for end in value
+    ]
+    return mp.mpi_add(ends, (mp.mpf_neg(margin), margin), bits)
 
 
 def _floor(at: Evaluation, value: Interval) -> Any:

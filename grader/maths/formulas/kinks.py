@@ -98,7 +98,9 @@ def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]
         # Grid lines through the inner kinks and centres expose what is narrow or far out.
         inner = [node for node in (*guards(line), *centres(line)) if _solvable(node)]
         marks = [cut for node in inner[:8] for cut in cuts(node, name, point, budget)]
-        near, work = search(line, name, tuple(float(cut) for cut in marks if abs(cut) < 10**100))
+        grid = tuple(float(cut) for cut in marks if abs(cut) < 10**100)
+        # A guard of several variables is searched along many lines, so less closely on each.
+        near, work = search(line, name, grid, 64 if len(free_names(guard)) == 1 else 12)
         budget.spend(work)
         found += map(Fraction, near)
     return found

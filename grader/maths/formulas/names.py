@@ -14,7 +14,7 @@ _SMALL = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK.spl
 GREEK = _SMALL | {
     letter.upper(): name.title() for letter, name in _SMALL.items() if letter in "γδθλξπσφψω"
 }
-_SPELT = str.maketrans({**GREEK, "_": ""})
+_SPELT = str.maketrans({**GREEK, "_": "", "ŷ": "yhat"})
 _CONSTANTS = {"e": "e", "E": "e", "pi": "pi", "Pi": "pi", "PI": "pi"}
 _KEYWORDS = {
     **dict.fromkeys(["if", "for", "when"], "if"),
@@ -97,8 +97,8 @@ def _meaning(word: str, vocabulary: Vocabulary, called: bool) -> Word | None:
         return Word(_CONSTANTS[spelt], word)
     function = SPELLINGS.get(spelt.lower()) if "_" not in word else None
     if not (function and called):
-        for name in (word, spelt):
-            if name in vocabulary.outer:
+        for name in sorted(vocabulary.outer, key=lambda name: (name != word, name)):
+            if plain(name) == spelt:
                 return Word("function" if called and name in vocabulary.functions else "name", name)
     if function == "sigmoid" and spelt == "sigma" and vocabulary.open and not called:
         return None

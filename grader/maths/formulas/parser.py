@@ -12,6 +12,7 @@ power      = atom {"!"} ["^" signed]
 atom       = number | name | bracketed formula | "|" sum "|" | fraction | root | application
 """
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -230,6 +231,9 @@ class _Parser(Cursor):
             raise self.missing_value()
         token = self.take()
         if kind == "number":
+            if re.fullmatch(r"[2-9]e[-+]\d", token.text):
+                product = f"{token.text[0]}*{token.text[1:]}"
+                self.notes.append(f"{token.text} is read as one number. For e, write {product}.")
             return _number(token)
         if kind == "name":
             if token.text in self.vocabulary.dependent:
@@ -305,9 +309,11 @@ class _Parser(Cursor):
             name = function.text
             raise unreadable(f"'{name}' needs an argument. Write {name}(…)", function.column)
         factors = [self.signed()]
-        while self.kind in ("name", "pi") or (self.kind == "(" and factors[-1].op == "number"):
-            if self.token.spaced and factors[-1].op != "number":
-                self.advise(f"is inside {function.text}", "sin(a z) or sin(a) z")
+        while self.kind in ("name", "pi") or (
+            self.kind == "(" and factors[-1].op == "number" and not self.token.spaced
+        ):
+            if self.kind == "(" or (self.token.spaced and self.previous.kind != "pi"):
+                self.advise(f"is inside {function.text}", "sin(2z) or sin(2)z")
             factors.append(self.power())
         if self.kind == "/" or (self.kind in ("(", "e") and not self.token.spaced):
             self.advise(f"is outside {function.text}", "sin(z/2) or sin(z)/2")

@@ -57,6 +57,8 @@ def _spelt_out(node: Node) -> Node:
 
 def _ends_in_division(node: Node) -> bool:
     node = _spelt_out(node)
+    if node.op == "neg":
+        return _ends_in_division(node.args[0])
     return node.op == "mul" and node.args[-1].op == "inv"
 
 

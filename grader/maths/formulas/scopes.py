@@ -22,6 +22,7 @@ Sources = tuple[tuple[str, str], ...]
 Formulas = tuple[tuple[str, Formula | str], ...]
 # Tells a param from the definition that takes its name, as in `define: {a: a}`.
 _SHADOWED = "'"
+_NOT_CALLED = r"(?!\s*(?:\^\{?\d\}?|[²³])?\s*(?:\\left)?\()"
 
 
 class BadSource(Exception):
@@ -53,7 +54,8 @@ def mentions(sources: Sources, declared: tuple[str, ...]) -> frozenset[str]:
     found: set[str] = set()
     for name, text in sources:
         for word in set(words_in(text)):
-            if is_function(word) and not re.search(rf"{word}\b(?!\s*[(^])", text):
+            # A param may be called sigma or step, and an earlier part may be called tanh.
+            if is_function(word) and not re.search(rf"{word}(?![a-z]){_NOT_CALLED}", text):
                 continue
             if pieces := split(word, Vocabulary(declared, open=True), False):
                 names = {piece.text for piece in pieces if piece.kind == "name"}
@@ -61,7 +63,8 @@ def mentions(sources: Sources, declared: tuple[str, ...]) -> frozenset[str]:
             else:
                 names, whole = set(word) if len(word) <= 4 else set(), True
             names = (names | {word} if whole else names) - set(declared)
-            found |= names | set(map(plain, names))
+            spelt = set(map(plain, names))
+            found |= names | spelt | {re.sub(r"(?<=\D)(?=\d+$)", "_", one) for one in spelt}
         declared = (*declared, name)
     return frozenset(found)
 

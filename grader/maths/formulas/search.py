@@ -16,7 +16,6 @@ from grader.maths.formulas.tree import Node
 
 _BITS = 96
 _MAX_ROOTS = 6
-_MAX_SPLITS = 64
 _MAX_WORK = 25_000
 _STEPS = (1 / 64, 1.0, 2.0, 4.0, 8.0, 32.0, 1024.0, 1e6, 1e12, 1e30, 1e100)
 _GRID = (0.0, *_STEPS, *(-step for step in _STEPS))
@@ -25,10 +24,15 @@ _UNDEFINED = 2
 
 
 @lru_cache(maxsize=1024)
-def search(guard: Node, name: str, marks: tuple[float, ...]) -> tuple[tuple[float, ...], int]:
-    """Places at or near the zeros, those closest to 0 first, and the work that it took."""
+def search(
+    guard: Node, name: str, marks: tuple[float, ...], splits: int
+) -> tuple[tuple[float, ...], int]:
+    """Places at or near the zeros closest to 0, and the work that it took.
+
+    `marks` join the starting grid, and `splits` limits the cells that are halved.
+    """
     searcher = _Search(guard, name)
-    return tuple(searcher.run(sorted({*_GRID, *marks}))), searcher.work
+    return tuple(searcher.run(sorted({*_GRID, *marks}), splits)), searcher.work
 
 
 class _Search:
@@ -39,7 +43,7 @@ class _Search:
         self.cost = cost(guard, _BITS) + 4
         self.work = 0
 
-    def run(self, grid: list[float]) -> list[float]:
+    def run(self, grid: list[float], splits: int) -> list[float]:
         if self.over(-math.inf, math.inf)[0] is not None:
             return []
         signs = {x: self.over(x, x)[0] for x in grid}
@@ -48,27 +52,27 @@ class _Search:
         heapify(cells)
         roots = [x for x in grid if signs[x] == 0][:_MAX_ROOTS]
         # Where a guard touches zero without crossing it, the splitting goes deepest.
-        deepest: dict[float, tuple[int, float]] = {}
-        changes = splits = 0
+        deepest: dict[float, float] = {}
+        changes = 0
         while cells and changes < _MAX_ROOTS and self.work < _MAX_WORK:
             rank, distance, origin, low, high = heappop(cells)
             ends = {signs[low], signs[high]}
             if len(ends) == 2 and ends.isdisjoint((0, None)):
                 roots.append(self.close_in(low, high))
                 changes += 1
-            elif ends <= {0, None} or splits == _MAX_SPLITS:
+            elif ends <= {0, None} or not splits:
                 continue
             elif self.over(low, high)[0] is None:
-                splits += 1
+                splits -= 1
                 middle = (low + high) / 2
                 signs[middle] = self.over(middle, middle)[0]
-                deepest[origin] = (rank, middle)
+                if rank > 3 and distance < 16:
+                    deepest[origin] = middle
                 # A wide cell far out may hold many zeros, so the near ones go deep first.
                 rank += 1 if distance < 4 else 2 if distance < 16 else 8
                 heappush(cells, (rank, distance, origin, low, middle))
                 heappush(cells, (rank, distance, origin, middle, high))
-        touches = sorted((middle for rank, middle in deepest.values() if rank > 3), key=abs)
-        return roots + touches[:4]
+        return roots + sorted(deepest.values(), key=abs)[:4]
 
     def close_in(self, low: float, high: float) -> float:
         """The Illinois method, which falls back on halving where values are of no help."""

@@ -20,6 +20,7 @@ _CHARACTERS = {
     **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff", ""),
     **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "∣": "|", "ˆ": "^", "∞": " inf "},
     **{"∂": " partial ", "∧": " and ", "∨": " or ", "𝟙": " indicator "},
+    **{"ŷ": "yhat", "\u0302": "hat"},
 }
 _SYMBOLS = {
     **{"**": "^", ".^": "^", ".*": "*", "./": "/", "&&": "and", "&": "and"},
@@ -38,7 +39,7 @@ _COMMANDS = {
 # LaTeX that only changes the look, and Python's module prefixes.
 _DRESSING = re.compile(
     r"\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf|sf)|mbox|operatorname)\s*\{(?P<kept>[^{}]*)\}"
-    r"|\\\\(?P<row>\[\d+\w\w\])?"
+    r"|\\hat\s*(?:\{(?P<hatted>\w)\}|(?P<hat>\w))|\\\\(?:\[\d+\w\w\])?"
     r"|\\left\s*\\\{(?=\s*\\begin\{array)|\\right\s*\."
     r"|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$`~]"
     r"|(?<![a-zA-Z_.])(?:np|numpy|math|torch|sympy|sp|jnp|tf|F|scipy)"
@@ -159,6 +160,8 @@ def _undress(found: re.Match[str]) -> str:
     """Spaces of the same length, so that columns stay true."""
     if found[0].startswith("\\\\"):
         return "\\\\".ljust(len(found[0]))
+    if letter := found["hatted"] or found["hat"]:
+        return f"{letter}hat".rjust(len(found[0]))
     return f"{found['kept'] or ''} ".rjust(len(found[0]))
 
 

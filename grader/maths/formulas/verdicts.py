@@ -12,7 +12,7 @@ def verdict_for(decision: Decision) -> Verdict:
     if decision.equal:
         return Verdict("correct", code=decision.outcome)
     if decision.outcome == "undefined-key":
-        raise CourseError("The key has no real value anywhere in its variables' domain.")
+        raise CourseError("The key has no real value anywhere. Check it, and its 'variables'.")
     if decision.witness is None:
         feedback = "The grader could not settle whether this formula is right."
         return Verdict("review", feedback, code="undecided")

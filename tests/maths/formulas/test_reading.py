@@ -8,7 +8,7 @@ from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.printing import latex, typed
 
-NAMES = Vocabulary(("z", "x", "a", "w_1", "w_2", "theta", "lr", "s"), dependent=("s",))
+NAMES = Vocabulary(("z", "x", "a", "w_1", "w_2", "theta", "lr", "s", "y_hat"), dependent=("s",))
 STEP = "1 if z > 0 else 0"
 
 READINGS = [
@@ -51,6 +51,7 @@ READINGS = [
     ("w₁w₂²", "w_1*w_2^2"),
     (r"\theta lr", "theta*lr"),
     ("s(z)(1-s(z))", "s*(1 - s)"),
+    (r"ŷ + \hat{y} + \hat y + yhat", "y_hat + y_hat + y_hat + y_hat"),
     ("s(1-s)", "s*(1 - s)"),
     ("a(z)", "a*z"),
     ("E^z + Pi", "e^z + pi"),
@@ -70,6 +71,8 @@ READINGS = [
     ("tanh z (1 - z)", "tanh(z)*(1 - z)"),
     ("sin x e^x", "sin(x)*e^x"),
     ("ln ln x", "ln(ln(x))"),
+    ("ln 6 (z+1) + sin 2(z+1)", "ln(6)*(z + 1) + sin(2*(z + 1))"),
+    ("-log(x, 8)x", "(-ln(x)/ln(8))*x"),
     ("ln2", "ln(2)"),
     ("2^x ln 2", "2^x*ln(2)"),
     ("ln|x|", "ln(abs(x))"),
@@ -225,6 +228,9 @@ def test_says_why_and_where(text, message):
         ("e^2z", "exponent"),
         ("sin z/2", "outside sin"),
         ("√2z", "not under the root"),
+        ("ln 2 z", "inside ln"),
+        ("2e-1", "For e, write 2*e-1"),
+        ("1e-3", ""),
         ("1/(2z)", ""),
         ("1/2*z", ""),
         ("e^(-2)z", ""),

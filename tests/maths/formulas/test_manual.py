@@ -1,0 +1,55 @@
+"""Runs the examples in docs/formulas.md."""
+
+import doctest
+import re
+from pathlib import Path
+
+import msgspec
+import pytest
+import yaml
+
+from grader.answers.base import Setting
+from grader.answers.derivative import Derivative
+from grader.answers.expression import Expression
+from grader.maths.expressions import namespace
+from grader.maths.formulas import check_expression
+from grader.maths.formulas.functions import FUNCTIONS
+from grader.maths.formulas.names import Vocabulary
+from grader.maths.formulas.parser import parse
+from grader.maths.formulas.printing import typed
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "formulas.md").read_text(encoding="utf-8")
+
+
+def table(header):
+    """The code spans of each row."""
+    rows = MANUAL.partition(header)[2].partition("\n\n")[0].splitlines()[2:]
+    assert rows
+    return [re.findall("`(.+?)`", row.replace(r"\|", "|")) for row in rows]
+
+
+@pytest.mark.parametrize(("text", "shown"), table("| Typed |"))
+def test_readings(text, shown):
+    assert typed(parse(text, Vocabulary(("z", "a", "w_1", "theta"))).tree) == shown
+
+
+@pytest.mark.parametrize(("key", "answer", "status"), table("| Key | Answer |"))
+def test_verdicts(key, answer, status):
+    assert check_expression(answer, key, ["z"]).status == status
+
+
+def test_every_function_is_listed():
+    assert {name for row in table("| Kind |") for name in row} == set(FUNCTIONS)
+
+
+def test_python_example():
+    example = doctest.DocTestParser().get_doctest(MANUAL, {}, "formulas.md", None, 0)
+    assert tuple(doctest.DocTestRunner().run(example)) == (0, 4)
+
+
+def test_exercise():
+    exercise = yaml.safe_load(re.search(r"```yaml\n(.+?)```", MANUAL, re.S)[1])
+    parts = msgspec.convert(exercise["parts"], dict[str, Derivative | Expression])
+    setting = Setting(namespace({}) | {"a": 2}, str, None, Path())
+    models = [part.write(part.key(setting)) for part in parts.values()]
+    assert models == ["2*sigmoid(2*z)*(1 - sigmoid(2*z))", "1 - t^2"]
