@@ -64,10 +64,12 @@ def read_contents(store: Store, handin: Handin, with_code: bool) -> Contents:
         return Contents(handin.label, _digest(_readable(found)), fault=str(error))
 
 
-def _unwrap(found: list[_File], label: str, with_code: bool) -> Contents:
+def _unwrap(
+    found: list[_File], label: str, with_code: bool, depth: int = _MAX_WRAPPERS
+) -> Contents:
     """Looks into folders and zips, level by level, until there is a sheet."""
     code: dict[str, bytes] = {}
-    for _ in range(_MAX_WRAPPERS + 1):
+    for deeper in range(depth, -1, -1):
         if len(found) > MAX_FILES:
             raise refusal(label, f"This submission has over {MAX_FILES:,} files.")
         plain = [file for file in found if not file.path.endswith("/")]
@@ -76,6 +78,9 @@ def _unwrap(found: list[_File], label: str, with_code: bool) -> Contents:
         if name := find_sheet((printable(file.name) for file in plain), label):
             file = next(file for file in plain if printable(file.name) == name)
             sheet = file.read(files.MAX_BYTES)
+            zips = [file for file in plain if file.name.lower().endswith(".zip")]
+            if with_code and zips and deeper and not code:
+                code = dict(_unwrap(zips, label, True, deeper - 1).code)
             digest = _digest([sheet, *_pieces(code)])
             return Contents(label, digest, sheet, printable(base_name(file.path)), code)
         wrappers = [file for file in found if file.path.lower().endswith(("/", ".zip"))]
@@ -86,8 +91,9 @@ def _unwrap(found: list[_File], label: str, with_code: bool) -> Contents:
         found = [inner for file in wrappers for inner in _inside(file)]
     if code:
         return Contents(label, _digest(_pieces(code)), code=code)
-    names = ", ".join(printable(file.name) for file in found[:5]) or "nothing"
-    raise refusal(label, f"There is no {SHEET} here. The submission holds {names}.")
+    names = ", ".join(printable(file.name) for file in found[:5])
+    wanted = f"{SHEET} or code" if with_code else SHEET
+    raise refusal(label, f"There is no {wanted} here{f', only {names}' if names else ''}.")
 
 
 def _inside(file: _File) -> list[_File]:

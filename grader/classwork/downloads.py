@@ -10,10 +10,12 @@ from grader.classwork.gradescope_metadata import read_metadata
 from grader.classwork.names import id_named, printable
 from grader.classwork.roster import Platform
 from grader.classwork.stores import Store, base_name
-from grader.marking.submission import CODE
+from grader.marking.submission import CODE, SHEET
 
 _CANVAS = re.compile(
-    r"(?P<name>.*?)(?P<late>_late)?_(?P<id>\d+)_(?:\d+_(?P<file>.+)|(?:text|link)\.html)", re.I
+    r"(?P<name>.*?)(?P<late>_late)?_(?P<id>[1-9]\d*)_"
+    r"(?:[1-9]\d*_(?P<file>.+)|(?:text|link)\.html)",
+    re.I,
 )
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission(?:_[a-z]*)?(?:_(?P<file>.*))?")
 _GRADESCOPE = "submission_metadata.yml"
@@ -87,7 +89,7 @@ def _plain(path: str) -> Handin:
     found = _SHEET_OR_ZIP.fullmatch(name)
     id = id_named(found[1] if found else name.rpartition(".")[0] or name)
     # A lone sheet may be called anything, so it gets a name that is sure to be found.
-    given = "answers.yaml" if found and not name.lower().endswith(".zip") else name
+    given = SHEET if name.lower().endswith((".yaml", ".yml", ".json", ".txt")) else name
     return Handin(((path, given),), (id,), doubtful=not found or id.lower() in ("answers", ""))
 
 

@@ -90,7 +90,7 @@ def _exercise(variant: Variant, marks: list[Mark], result: Result) -> MarkedExer
         None if held else total(mark.score or 0 for mark in marks),
         total(mark.max_score for mark in marks),
         parts,
-        _or_nothing(variant.solution) if result.reveal == "solution" else "",
+        _or_nothing(variant.solution) if result.reveal == "solution" and not held else "",
     )
 
 

@@ -14,7 +14,7 @@ from grader.classwork.stores import open_store
 from grader.course.deadline import read_deadline
 from grader.course.loader import Course
 from grader.course.paper import Paper, fold
-from grader.errors import SubmissionError
+from grader.errors import CourseError, SubmissionError
 from grader.marking.grade import grade
 from grader.results import Mark, as_score, total
 
@@ -64,11 +64,13 @@ class Marker:
             return kept, False
         try:
             attempt = self._attempt(case, works)
+            passing = attempt.result and any(map(_may_pass, attempt.result.parts))
+            return self._keep(case, attempt, "" if passing else stamp), True
+        except (CourseError, OSError):
+            # A broken template or a full disk is everyone's trouble.
+            raise
         except Exception as error:
-            return self.failed(case, f"{type(error).__name__}: {str(error)[:200]}"), True
-        if attempt.result and any(map(_may_pass, attempt.result.parts)):
-            stamp = ""
-        return self._keep(case, attempt, stamp), True
+            return self.failed(case, type(error).__name__), True
 
     def kept(self, case: Case) -> Record | None:
         """The record that another run made, if it is current."""
@@ -78,8 +80,10 @@ class Marker:
 
     def failed(self, case: Case, cause: str) -> Record:
         fault = f"The grader failed on this submission ({cause})."
-        digest = "".join(work.digest for work in self._read(case)[:1])
-        return self._keep(case, Attempt(self._worth(case), digest, None, "review", fault), "")
+        works = self._read(case)
+        return self._keep(
+            case, Attempt(self._worth(case), _joint(works), None, "review", fault), ""
+        )
 
     def _read(self, case: Case) -> list[Contents]:
         """The same work handed in twice counts once."""
@@ -103,8 +107,7 @@ class Marker:
         if len(works) > 1:
             labels = ", ".join(work.label for work in works)
             fault = f"There are {len(works)} different submissions: {labels}."
-            both = f"s-{digest(''.join(work.digest for work in works).encode())[:16]}"
-            return Attempt(self._worth(case), both, None, "duplicate", fault)
+            return Attempt(self._worth(case), _joint(works), None, "duplicate", fault)
         work, job = works[0], self.job
         try:
             submission = work.submission()
@@ -139,6 +142,10 @@ class Marker:
                 "feedback": feedback_page(self.course, paper, record, shown, attempt.fault),
             }
         return self.shelf.keep(replace(record, stamp=stamp), texts)
+
+
+def _joint(works: list[Contents]) -> str:
+    return "+".join(sorted(work.digest for work in works))
 
 
 def _may_pass(mark: Mark) -> bool:

@@ -79,20 +79,20 @@ class _Directory:
             found = (self.by_id.get(id) or self.by_file.get(id) for id in map(fold, handin.ids))
             return next(filter(None, found), None)
         student, name = self.by_number.get(handin.ids[0]), _letters(handin.name)
-        if self.same_platform and self.platform == "canvas":
-            return student
-        # Moodle's numbers change with the assignment, and a plain roster's may be another kind.
-        if student and (not student.name or name == "participant" or self._fits(student, name)):
+        if self.same_platform:
+            # Moodle's numbers change with the assignment, so the name must agree too.
             return (
-                student
-                if self.same_platform or self.platform == "canvas"
-                else self.by_name.get(name)
+                student if student and (self.platform == "canvas" or _fits(student, name)) else None
             )
-        return None if self.same_platform else self.by_name.get(name)
+        # A plain roster's ids may be Canvas's numbers, or only look like them.
+        if student and self.platform == "canvas" and _fits(student, name):
+            return student
+        return self.by_name.get(name)
 
-    def _fits(self, student: Student, name: str) -> bool:
-        # A group's name may stand before the student's.
-        return any(name.endswith(spelling) for spelling in _spellings(student))
+
+def _fits(student: Student, name: str) -> bool:
+    # A group's name may stand before the student's, and blind marking hides it.
+    return name == "participant" or name.endswith(tuple(_spellings(student)))
 
 
 def _unlisted(download: Download) -> list[Student]:
@@ -129,8 +129,7 @@ def match(download: Download, roster: Roster | None, overrides: Mapping[str, Ove
         if override.use:
             handins = [_chosen(override.use, [*handins, *download.handins])]
         own = [id for id in student.aliases if directory.by_id.get(fold(id)) is student]
-        for handin in handins:
-            own += (id for id in handin.group)
+        own += (id for handin in handins for id in handin.group)
         submitted = "".join(handin.submitted for handin in handins[:1]) or student.submitted
         cases.append(Case(student.id, student.name, (*own,), (*handins,), submitted, override))
     return Matched(cases, unmatched, ignored)

@@ -16,6 +16,7 @@ from grader.results import Status
 Standing = Literal["graded", "review", "unreadable", "duplicate", "missing", "excused"]
 FORMAT = 1
 _SUFFIXES = {"results": ".json", "feedback": ".html", "records": ".json"}
+_OUTPUTS = {"results", "feedback"}
 
 
 class Query(Struct, frozen=True, array_like=True, gc=False):
@@ -80,25 +81,29 @@ class Shelf:
 
     def __init__(self, out: Path) -> None:
         self.out = out
+        self._folders = {folder: out / folder for folder in _SUFFIXES}
 
     def path(self, folder: str, id: str) -> Path:
-        return self.out / folder / (file_name(id) + _SUFFIXES[folder])
+        return self._folders[folder] / (file_name(id) + _SUFFIXES[folder])
 
     def current(self, id: str, stamp: str) -> Record | None:
         """The student's record, if it was made from the same inputs and its files are intact."""
         try:
             record = msgspec.json.decode(self.path("records", id).read_bytes(), type=Record)
             intact = record.stamp == stamp and all(
-                digest(self.path(folder, id).read_bytes()) == written
-                for folder, written in record.written.items()
+                self._found(folder, id) == record.written.get(folder) for folder in _OUTPUTS
             )
-        except (OSError, ValueError, KeyError, msgspec.DecodeError):
+        except (OSError, msgspec.DecodeError):
             return None
         return record if intact else None
 
+    def _found(self, folder: str, id: str) -> str | None:
+        path = self.path(folder, id)
+        return digest(path.read_bytes()) if path.exists() else None
+
     def keep(self, record: Record, texts: Mapping[str, str]) -> Record:
         outputs = {folder: text.encode() for folder, text in texts.items()}
-        for folder in {"results", "feedback"} - outputs.keys():
+        for folder in _OUTPUTS - outputs.keys():
             self.path(folder, record.student).unlink(missing_ok=True)
         record = replace(record, written={name: digest(data) for name, data in outputs.items()})
         data = msgspec.json.encode(record, enc_hook=str)

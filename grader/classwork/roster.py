@@ -145,7 +145,8 @@ def _students(roster: Roster, wanted: Sequence[str]) -> Iterator[Student]:
         if roster.platform == "moodle":
             number = re.sub(r"\D", "", number)
         submitted = "".join(filled(row, times)[:1]).strip("-")
-        yield Student(id[0], name, tuple(known), number, submitted, row.line)
+        mailboxes = (address.partition("@")[0] for address in known if "@" in address)
+        yield Student(id[0], name, (*known, *mailboxes), number, submitted, row.line)
 
 
 def _is_canvas_extra(name: str, ids: Sequence[str]) -> bool:

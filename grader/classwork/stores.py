@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import struct
 import zipfile
 import zlib
 from pathlib import Path
@@ -16,7 +17,16 @@ MAX_UNPACKED = 8_000_000_000
 # An archive may unpack to this size whatever its own, and beyond it to this many times its own.
 FREE_BYTES, MAX_RATIO = 50_000_000, 100
 _LITTER = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+    OSError,
+)
 
 
 class Store(Protocol):

@@ -1,6 +1,7 @@
 """Spreads students over processes, and outlives any of them that crashes or hangs."""
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -37,30 +38,31 @@ def mark_all(marker: Marker, cases: Sequence[Case], jobs: int) -> Iterator[Done]
     batches = deque(cases[at : at + size] for at in range(0, len(cases), size))
     while batches:
         lost: list[Case] = []
-        yield from _until_crash(marker.job, batches, jobs, lost)
+        yield from _until_crash(marker, batches, jobs, lost)
         # One at a time, to find whose submission it was, if it was anyone's.
         suspects: deque[Sequence[Case]] = deque([case] for case in lost)
         while suspects:
             culprits: list[Case] = []
-            yield from _until_crash(marker.job, suspects, 1, culprits, spare=0)
+            yield from _until_crash(marker, suspects, 1, culprits, spare=0)
             for case in culprits:
                 yield marker.failed(case, "its process crashed or ran out of time"), True
 
 
 def _until_crash(
-    job: Job, batches: deque[Sequence[Case]], jobs: int, lost: list[Case], spare: int = 1
+    marker: Marker, batches: deque[Sequence[Case]], jobs: int, lost: list[Case], spare: int = 1
 ) -> Iterator[Done]:
     """Takes batches until none is left or a worker dies. Those under way then go to `lost`."""
     # A forked worker would share this process's connection to the sandbox.
     context = multiprocessing.get_context("spawn")
     running: dict[Future[list[Done]], Sequence[Case]] = {}
+    seconds = CODE_SECONDS if marker.with_code else SECONDS
     pool = ProcessPoolExecutor(jobs, context, _start_worker)
     try:
         while running or (batches and not lost):
             while batches and not lost and len(running) < jobs + spare:
                 batch = batches.popleft()
                 try:
-                    running[pool.submit(_mark, job, batch)] = batch
+                    running[pool.submit(_mark, marker.job, batch, seconds)] = batch
                 except BrokenProcessPool:
                     lost += batch
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -76,6 +78,8 @@ def _until_crash(
 def _start_worker() -> None:
     # Ctrl-C ends a worker at once and quietly. Its files are whole at every moment.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Marking makes many objects and few cycles.
+    gc.set_threshold(20_000)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
@@ -86,9 +90,8 @@ def _follow_parent() -> None:
         os._exit(1)
 
 
-def _mark(job: Job, batch: Sequence[Case]) -> list[Done]:
+def _mark(job: Job, batch: Sequence[Case], seconds: float) -> list[Done]:
     marker, done = _marker(job), []
-    seconds = CODE_SECONDS if marker.with_code else SECONDS
     with Path(os.devnull).open("w") as nowhere:
         try:
             for case in batch:

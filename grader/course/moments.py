@@ -1,13 +1,16 @@
 """Dates, times and durations, as people and platforms write them."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
+
+from grader.errors import suggest
 
 _EXAMPLE = "as in '2027-03-05 17:00 America/New_York' or '2027-03-05 17:00 +01:00'"
 _NAMED = re.compile(r"[\s(\[,]+([A-Za-z]{2,}(?:/[A-Za-z][\w+-]*){1,2})[)\]]?$")
 _OFFSET = re.compile(
-    r"(?:(?:\s*\b(?:UTC|GMT)|(?<=:\d\d)|(?<=\.\d{3})|(?<=\.\d{6})|(?<=[ap]m)|\s)\s*"
-    r"([+-])(\d\d?)(?::?(\d\d))?|\s*(?<![a-z])(?:UTC|GMT|Z))$",
+    r"(?:(?:UTC|GMT|(?<=[ap]m)|(?<= )|(?P<clock>:\d\d(?:\.\d+)?)) ?"
+    r"(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?|(?<![a-z])(?:UTC|GMT|Z))$",
     re.I,
 )
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -37,26 +40,28 @@ def read_moment(text: str, zone: tzinfo | None = None) -> datetime:
 def _split_zone(text: str) -> tuple[str, tzinfo | None]:
     if re.search(r"\bAoE$", text, re.I):
         return text[:-3], timezone(timedelta(hours=-12))
+    zone: tzinfo | None = None
     if found := _NAMED.search(text):
-        return text[: found.start()], _zone_named(found[1])
+        text, zone = text[: found.start()], _zone_named(found[1])
+    # Beside a named zone, an offset says which of two repeated hours is meant.
     if found := _OFFSET.search(text):
-        offset = timedelta(hours=int(found[2] or 0), minutes=int(found[3] or 0))
+        offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
         if offset > timedelta(hours=14):
-            raise ValueError(f"'{found[0].strip()}' is not a time zone's offset.")
-        return text[: found.start()], timezone(-offset if found[1] == "-" else offset)
-    return text, None
+            raise ValueError(f"'{text}' does not end in a time zone's offset.")
+        text = text[: found.start()] + (found["clock"] or "")
+        zone = timezone(-offset if found["sign"] == "-" else offset)
+    return text, zone
 
 
 def _zone_named(name: str) -> tzinfo:
     import zoneinfo
 
-    from grader.errors import suggest
-
-    try:
+    with suppress(KeyError, ValueError, OSError):
         return zoneinfo.ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        hint = suggest(name, sorted(zoneinfo.available_timezones()))
-        raise ValueError(f"There is no time zone '{name}'.{hint}") from None
+    known = {zone.casefold(): zone for zone in zoneinfo.available_timezones()}
+    if name.casefold() not in known:
+        raise ValueError(f"There is no time zone '{name}'.{suggest(name, sorted(known.values()))}")
+    return zoneinfo.ZoneInfo(known[name.casefold()])
 
 
 def _local(text: str, whole: str) -> datetime:

@@ -1,0 +1,105 @@
+import html
+import json
+import re
+
+import pytest
+
+
+def test_an_override_survives_regrading_but_not_other_work(room):
+    folder = room.folder({"s1.yaml": room.sheet(b=4)})
+    room.grade(folder)
+    parts = {"ex::b": {"score": 4.5, "reason": "Right method"}}
+    room.override({"S1": {"submission": room.row("s1")["submission"], "parts": parts}})
+    written = room.read("overrides.yaml")
+    assert "4 → 8.5. Override: Right method" in room.grade(folder).stdout
+    assert json.loads(room.read("results/s1.json"))["score"] == 8.5
+    assert "Right method" in room.read("feedback/s1.html")
+    room.edit("answer: 2,", "answer: 1,")
+    assert (room.grade(folder).exit_code, room.scores()) == (0, {"s1": "4.5"})
+    (folder / "s1.yaml").write_text(room.sheet(b=5))
+    assert (room.grade(folder).exit_code, room.scores()) == (3, {"s1": "review"})
+    assert "made for other work" in room.row("s1")["remarks"]
+    assert room.read("overrides.yaml") == written
+
+
+def test_the_reports_entries_settle_its_queue(room):
+    room.edit("answer: 3", "answer: 1 / (n - n)")
+    work = {"part.yaml": room.sheet(), "scan/page.pdf": "one", "x: y.yaml": "?"}
+    folder = room.folder(work)
+    room.grade(folder)
+    entries = html.unescape("".join(re.findall("<pre>(.*?)</pre>", room.read("report.html"), re.S)))
+    entries = entries.replace("POINTS", "5").replace("reason:", "reason: Read it")
+    (room.out / "overrides.yaml").write_text(f"students:\n{entries}")
+    assert room.grade(folder).exit_code == 0
+    assert room.scores() == {"part": "9", "scan": "5", "x: y": "5"}
+    (folder / "scan/page.pdf").write_text("two")
+    assert room.grade(folder).exit_code == 3
+
+
+def test_identities_are_settled(room):
+    work = {"s1.yaml": room.sheet("typo"), "s2.yaml": room.sheet(), "s2.yml": room.sheet(a=1)}
+    folder = room.folder(work | {"who.yaml": room.sheet()})
+    roster = room.file("r.csv", "id\ns1\ns2\ns3\ns4")
+    room.grade(folder, "--roster", roster)
+    decisions = {
+        "s1": {"submission": room.row("s1")["submission"], "mark_as": "s1"},
+        "s2": {"use": "s2.yml"},
+        "s3": {"use": "who.yaml"},
+        "s4": {"score": 0},
+    }
+    room.override({id: entry | {"reason": "Asked"} for id, entry in decisions.items()})
+    assert room.grade(folder, "--roster", roster).exit_code == 0
+    assert room.scores() == {"s1": "10", "s2": "6", "s3": "10", "s4": "0"}
+    (folder / "s4.yaml").write_text(room.sheet())
+    room.grade(folder, "--roster", roster)
+    assert room.scores()["s4"] == "review"
+
+
+@pytest.mark.parametrize(
+    ("extension", "score"),
+    [("0", "7"), ("1 day", "8"), ("2027-03-08", "10"), ("8 March 2027 9am UTC", "9")],
+)
+def test_an_extension_moves_the_due_date(room, extension, score):
+    room.quiz("due: 2027-03-05 17:00 +01:00\nlate: {per_day: 10%}")
+    room.override({"s1": {"due": extension, "reason": "A private matter"}})
+    room.grade(
+        {"s1.yaml": room.sheet()},
+        "--roster",
+        room.file("r.csv", "id,submitted\ns1,2027-03-08 12:00"),
+    )
+    assert room.scores() == {"s1": score}
+    assert "private" not in room.read("feedback/s1.html")
+
+
+def test_a_files_own_time_counts_for_nothing(room):
+    room.quiz("due: 2001-03-05 17:00 UTC\nlate: not accepted")
+    assert "nobody is late" in room.grade({"s1.yaml": room.sheet()}).stdout
+    assert room.scores() == {"s1": "10"}
+
+
+@pytest.mark.parametrize(
+    ("students", "status", "message"),
+    [
+        ("s1: {score: 3}", 2, "overrides.yaml:2: students.s1: Add a 'reason'"),
+        ("s1: {parts: {'ex::bb': {score: 1, reason: r}}}", 2, "Did you mean 'ex::b'"),
+        ("s1: {scor: 1, reason: r}", 2, "Did you mean 'score'"),
+        ("s1: {score: -1, reason: r}", 2, "at least 0"),
+        ("s1: {due: 2 days, reason: r}", 2, "no 'due' date"),
+        ("s1: {use: s9.yaml, reason: r}", 2, "no 's9.yaml'"),
+        ("s1: {}\n  S1: {}", 2, "already has an entry"),
+        ("s1: {}\nformat: 2", 2, "format 2"),
+        ("s1: {}\nquiz: other", 2, "another quiz"),
+        ("s11: {score: 1, reason: r}", 3, "Did you mean 's1'"),
+        ("s1: {score: 1, reason: r}", 3, "set 'submission: DIGEST'"),
+        ("s1: {submission: DIGEST, score: 11, reason: r}", 3, "more than the quiz's 10"),
+        ("s1: {submission: DIGEST, parts: {'ex::a': {score: 5}}, reason: r}", 3, "than its 4"),
+    ],
+)
+def test_a_faulty_override_is_never_passed_over(room, students, status, message):
+    folder = room.folder({"s1.yaml": room.sheet()})
+    room.grade(folder)
+    digest = room.row("s1")["submission"]
+    (room.out / "overrides.yaml").write_text(f"students:\n  {students.replace('DIGEST', digest)}")
+    done = room.grade(folder)
+    assert done.exit_code == status
+    assert message.replace("DIGEST", digest) in done.output
