@@ -141,7 +141,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
             return Observed(instead=Verdict("review", reason, "sandbox"))
 
     def _run(self, text: str, key: CodeKey, workspace: Workspace) -> Observed:
-        from grader.sandbox.program import Call, Job, Program
+        from grader.sandbox.program import Call, Job, Outcome, Program
 
         job = Job(
             file=str(self.file),
@@ -161,7 +161,10 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         outcomes = program.rehearse(name, calls)
         if outcomes is None:
             outcomes = program.call(name, calls[:split])
-            outcomes += program.call(name, calls[split:], hidden=True)
+            if any(outcome.stopped for outcome in outcomes):
+                outcomes += [Outcome("not-run")] * len(calls[split:])
+            else:
+                outcomes += program.call(name, calls[split:], hidden=True)
         elif not all(passes(shown, outcomes[:split], self._tolerance)):
             outcomes[:split] = program.call(name, calls[:split])
         observed = Observed(job, name, key.cases, tuple(outcomes), dict(program.load_faults))

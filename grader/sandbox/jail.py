@@ -11,12 +11,14 @@ from pathlib import Path
 
 from grader.sandbox.library import import_path
 
+# Not only identifiers: the standard library has _sysconfigdata__linux_x86_64-linux-gnu.
+_NAME = re.compile(r"[\w-]+", re.ASCII)
 _LIBRARY = re.compile(r"=> (/.+) \(0x")
 
 
 def provide(jail: str, module: str, hidden: tuple[str, ...]) -> None:
     """Gives an installed top-level module its usual path inside `jail`. Raises OSError."""
-    spec = PathFinder.find_spec(module, list(import_path())) if module.isidentifier() else None
+    spec = PathFinder.find_spec(module, list(import_path())) if _NAME.fullmatch(module) else None
     if spec is None:
         return
     found = spec.submodule_search_locations or [spec.origin or ""]

@@ -21,8 +21,6 @@ MAX_THREADS = 32
 _TICK = 0.02
 # Wall-clock seconds after which a machine is too busy to judge anything.
 _PATIENCE = 300
-# Address space that Python and NumPy take up before any student code runs, with some to spare.
-_BASE_MEGABYTES = 160
 
 # Not msgspec's decoder, which refuses NaN.
 _decode = json.JSONDecoder().raw_decode
@@ -56,7 +54,7 @@ class Process:
         self._cpu = 0.0
         self._checked = time.monotonic()
         self._buffer = bytearray()
-        self.send((megabytes + _BASE_MEGABYTES) << 20)
+        self.send(megabytes << 20)
 
     def wait_until_ready(self) -> None:
         try:

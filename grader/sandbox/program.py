@@ -36,6 +36,10 @@ class Outcome(Struct, frozen=True):
     value: Any = None
     report: Reply = Reply("")
 
+    @property
+    def stopped(self) -> bool:
+        return self.kind not in _ANSWERS
+
 
 class Job(Struct, frozen=True):
     """A file to run, and on what terms."""
@@ -91,7 +95,7 @@ class Program:
         if False in self._processes or True not in self._processes:
             return None
         outcomes = self._run(function, calls, True, min(self.job.seconds, _REHEARSAL_SECONDS))
-        return outcomes if all(outcome.kind in _ANSWERS for outcome in outcomes) else None
+        return None if any(outcome.stopped for outcome in outcomes) else outcomes
 
     def close(self) -> None:
         while self._processes:

@@ -74,6 +74,8 @@ class Runner:
         self.module = ModuleType("submission")
         self.files: set[str] = set()
         self.siblings: dict[str, bytes] = {}
+        # Address space for Python and NumPy themselves, which the student's limit comes on top of.
+        self.overhead = 160 << 20
         # Given up when memory runs out, to leave room for saying so.
         self.reserve = bytes(4 << 20)
 
@@ -244,7 +246,7 @@ def _limit(kind: int, most: int) -> None:
 
 
 def serve(runner: Runner, confine: Callable[[], None], jailed: bool) -> NoReturn:
-    address_space = runner.receive()
+    address_space = runner.overhead + runner.receive()
     try:
         if sys.platform == "linux":
             _limit(resource.RLIMIT_AS, address_space)

@@ -14,6 +14,7 @@ import socket
 from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import PathFinder
+from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.sandbox import runner
@@ -103,6 +104,9 @@ def main() -> None:
         return
     with suppress(ImportError):
         _warm_up()
+    with suppress(OSError):
+        pages = int(Path("/proc/self/statm").read_text().split()[0])
+        warden.runner.overhead = pages * os.sysconf("SC_PAGE_SIZE")
     random.seed(0)
     # The collector would otherwise write to, and so copy, every page in every child.
     gc.freeze()

@@ -145,6 +145,12 @@ def test_hidden_cases_show_only_their_count(misdeed):
     assert found.detail == "0 of 2 shown cases failed. 1 of 2 hidden cases failed."
 
 
+def test_a_loop_in_a_shown_case_ends_the_part():
+    found = verdict(RELU | {"seconds": 0.1}, "def relu(z):\n    while z == -1: pass\n    return z")
+    assert (found.code, found.credit) == ("code-timeout", 0.25)
+    assert "relu(-1) was stopped after 0.1 s\n  solution.py, line 2" in found.detail
+
+
 def test_a_later_part_cannot_print_an_earlier_parts_hidden_cases():
     text = "seen = []\ndef relu(z): seen.append(z)\ndef tanh(z): print(seen); return seen"
     workspace, where = Workspace({}, False, ()), setting()

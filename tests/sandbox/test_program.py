@@ -126,7 +126,7 @@ def test_a_million_lines_in_a_function_are_cut_short(run):
 def test_ordinary_libraries_and_threads_work(run):
     code = """
         from __future__ import annotations
-        import dataclasses, decimal, statistics, zlib
+        import dataclasses, decimal, statistics, sysconfig, zlib
         from concurrent.futures import ThreadPoolExecutor
         import numpy as np
 
@@ -136,6 +136,7 @@ def test_ordinary_libraries_and_threads_work(run):
 
         def f():
             np.random.default_rng(0).random()
+            sysconfig.get_config_vars()
             three = Pair(decimal.Decimal(3)).first
             with ThreadPoolExecutor(2) as pool:
                 return [*pool.map(abs, [-1]), np.linalg.det(np.eye(2)), three]
