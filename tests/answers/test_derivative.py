@@ -82,6 +82,7 @@ def test_model_and_other_right_answers_earn_full_marks(part, model, other):
         (Derivative(of="sin(z^2)"), "cos(z^2)", "chain-rule"),
         (Derivative(of="e^sin(z^2)"), "e^sin(z^2) cos(z^2)", "chain-rule"),
         (Derivative(of="(1 + z^2)^5"), "5(1 + z^2)^4", "chain-rule"),
+        (Derivative(of="σ(wx + b)", wrt="w"), "σ(wx + b)σ(-wx - b)", "chain-rule"),
         (Derivative(of="z^3"), "z^2", "constant-factor"),
         (Derivative(of="2^z"), "2^z", "not-differentiated"),
         (Derivative(of="5relu(z)"), "step(z)", "constant-factor"),

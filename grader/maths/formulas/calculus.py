@@ -14,7 +14,7 @@ import sympy
 from grader.errors import Unreadable
 from grader.maths.formulas.core import filled, template
 from grader.maths.formulas.functions import FUNCTIONS
-from grader.maths.formulas.parser import check_size
+from grader.maths.formulas.sizes import check_size
 from grader.maths.formulas.tree import (
     CONDITIONS,
     ONE,

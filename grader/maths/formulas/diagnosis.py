@@ -70,11 +70,11 @@ def _slips(
     if len(nodes(function)) > _MAX_SIZE:
         return slips
     slips += [("wrong-order", derivative(function, steps[:n])) for n in range(1, len(steps))]
-    others = [name for name in names if name in free_names(function) and name not in steps]
-    slips += [("wrong-variable", derivative(function, (name,) * len(steps))) for name in others[:4]]
     inner = _inner_functions(function, steps[0])[:_MAX_INNER]
     for chosen in [[one] for one in inner] + [inner] * (len(inner) > 1):
         slips.append(("chain-rule", derivative(_unchained(function, chosen), steps)))
+    others = [name for name in names if name in free_names(function) and name not in steps]
+    slips += [("wrong-variable", derivative(function, (name,) * len(steps))) for name in others[:4]]
     if function.op == "mul" and len(steps) == 1:
         factors = [_factor_slope(factor, steps) for factor in function.args]
         slips.append(("product-rule", Node("mul", tuple(factors))))

@@ -1,6 +1,6 @@
 """Decides whether an answer equals a key wherever the key is defined."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -17,15 +17,18 @@ from grader.maths.formulas.enclosures import (
     width,
 )
 from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
-from grader.maths.formulas.kinks import JUMPS, guards
+from grader.maths.formulas.kinks import JUMPS, form_at, guards
 from grader.maths.formulas.points import in_every_region, nudged, special_powers, spread
 from grader.maths.formulas.rational import is_rational, proves_equal
 from grader.maths.formulas.tree import ONE, Node, free_names, nodes
 
 WORK = 200_000
 _PRECISIONS = (192, 512, 2048)
+_BOX_BITS = _PRECISIONS[1]
 # Values agree when they share this many bits, which is 30 digits.
 _AGREEMENT = 100
+# Agreement is clear when even the smallest term of a sum kept this many bits.
+_SPARE = 64
 
 
 class Sample(NamedTuple):
@@ -58,6 +61,7 @@ class Comparison:
         self.trees = (self.key, self.answer, self.within)
         used = frozenset().union(*map(free_names, self.trees))
         self.space = tuple(variable for variable in space if variable[0] in used)
+        self.continuous = not any(domain.discrete for _, domain in self.space)
         self.budget = budget
         self.samples: list[Sample] = []
 
@@ -73,8 +77,7 @@ class Comparison:
             return Decision("refuted", witness)
         proved = self.answer == self.key or proves_equal(self.answer, self.key)
         # A proof allows for holes, which only a continuous variable may have.
-        continuous = not any(domain.discrete for _, domain in self.space)
-        if proved and continuous and self.seen("same", "near"):
+        if proved and self.continuous and self.seen("same", "near"):
             return Decision("proved")
         witness = (
             self.refute(points[1:])
@@ -87,31 +90,56 @@ class Comparison:
             return Decision("undefined-key")
         if proved:
             return Decision("proved")
-        return Decision("sampled" if self._covered() else "undecided")
+        if not self.seen("same"):
+            return Decision("undecided")
+        for sample in self._doubts():
+            if not (decision := self._continued(sample)).equal:
+                return decision
+        return Decision("sampled")
 
     def seen(self, *results: str) -> bool:
         return any(sample.result in results for sample in self.samples)
 
-    def _covered(self) -> bool:
-        """Whether there was clear agreement, and no region where nothing could be told."""
-        if not self.seen("same"):
-            return False
-        if not self.seen("unsure"):
-            return True
-        regions: dict[str, set[tuple[int | None, ...]]] = {"unsure": set(), "agreed": set()}
-        edges = [guard for tree in self.trees for guard in guards(tree)]
-        for sample in self.samples:
-            if sample.result != "outside":
-                values = [self._value(edge, sample.point, _PRECISIONS[0])[0] for edge in edges]
-                signs = tuple(sign_of(v) if isinstance(v, tuple) else None for v in values)
-                regions["unsure" if sample.result == "unsure" else "agreed"].add(signs)
-        return all(
-            any(
-                all(sign in (None, 0, other) for sign, other in zip(signs, agreed, strict=True))
-                for agreed in regions["agreed"]
-            )
-            for signs in regions["unsure"]
-        )
+    def _doubts(self) -> Iterator[Sample]:
+        """A sample from each region in which none clearly agreed."""
+        edges = list(dict.fromkeys(guard for tree in self.trees for guard in guards(tree)))
+
+        def region(sample: Sample) -> list[int | None]:
+            values = (self._value(edge, sample.point, _PRECISIONS[0])[0] for edge in edges)
+            return [None if isinstance(value, str) else sign_of(value) for value in values]
+
+        settled: list[list[int | None]] = []
+        clear = (region(sample) for sample in self.samples if sample.result == "same")
+        for sample in [
+            s for result in ("near", "unsure") for s in self.samples if s.result == result
+        ]:
+            signs = region(sample)
+            while not any(_within(signs, other) for other in settled):
+                if (other := next(clear, None)) is None:
+                    yield sample
+                settled.append(signs if other is None else other)
+
+    def _continued(self, sample: Sample) -> Decision:
+        """Settles a region too far out to evaluate, by comparing its forms where they can be.
+
+        Forms with no edges of their own that differ anywhere differ in every region.
+        """
+        point = nudged(sample.point, self.space)
+        box = {name: enclose(value.as_integer_ratio(), _BOX_BITS) for name, value in point.items()}
+        self.budget.spend(2 * cost(self.answer, _BOX_BITS) + 2 * cost(self.key, _BOX_BITS))
+        at = Evaluation(box, _BOX_BITS, snap=True)
+        try:
+            at(self.answer), at(self.key)
+            forms = form_at(self.answer, at), form_at(self.key, at)
+        except (Undefined, Unsure):
+            return Decision("undecided")
+        smooth = Comparison(*forms, self.space, self.budget)
+        if not smooth.refute(spread(smooth.space)):
+            agreed = smooth.seen("same") or proves_equal(smooth.answer, smooth.key)
+            return Decision("sampled" if agreed else "undecided")
+        if any(map(guards, smooth.trees)) or not self.continuous:
+            return Decision("undecided")
+        return Decision("refuted", sample._replace(answer=at(self.answer), key=at(self.key)))
 
     def refute(self, points: Iterable[Point]) -> Sample | None:
         for point in points:
@@ -163,7 +191,7 @@ class Comparison:
                 continue
             zeros = not sign_of(key) and not sign_of(answer)
             if magnitude(error) <= (-bits / 2 if zeros else magnitude(key) - _AGREEMENT) < 2**80:
-                if gap <= bits - _AGREEMENT + 36:
+                if gap <= bits - _SPARE:
                     return Sample("same", point, answer, key)
                 best = Sample("near", point, answer, key)
             if gap > _PRECISIONS[-1]:
@@ -190,6 +218,10 @@ def _evaluate(tree: Node, point: tuple[tuple[str, tuple[int, int]], ...], bits: 
         return "undefined", 0
     except Unsure:
         return "unsure", evaluation.gap
+
+
+def _within(signs: list[int | None], region: list[int | None]) -> bool:
+    return all(sign in (None, 0, other) for sign, other in zip(signs, region, strict=True))
 
 
 def _is_partial(tree: Node) -> bool:

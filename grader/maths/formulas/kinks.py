@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import combinations, islice, product
 
 from grader.maths.formulas.budget import Budget
@@ -13,9 +13,11 @@ from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
 from grader.maths.formulas.rational import is_rational, zeros_and_poles
 from grader.maths.formulas.search import search
 from grader.maths.formulas.tree import (
+    CONDITIONS,
     ONE,
     ZERO,
     Node,
+    branches,
     call,
     folded,
     free_names,
@@ -141,6 +143,27 @@ def _degree(tree: Node, name: str) -> int:
             degree = 2 * inner[0] if node.op == "pow" and node.args[1] == number(2) else 3
         degrees[node] = min(degree, 3)
     return degrees[tree]
+
+
+def form_at(tree: Node, at: Evaluation) -> Node:
+    """The smooth formula that the tree is around a point. Raises `Unsure` on a kink."""
+
+    @cache
+    def resolve(node: Node) -> Node:
+        if node.op in CONDITIONS or node.op == "floor":
+            return number(approximation(at(node)))
+        if node.op == "cases":
+            return next(resolve(value) for value, when in branches(node) if at.sign(at(when)))
+        if node.op == "abs":
+            inner = resolve(node.args[0])
+            return call("neg", inner) if at.sign(at(node.args[0])) < 0 else inner
+        if node.op in ("max", "min"):
+            side = 1 if node.op == "max" else -1
+            best = reduce(lambda a, b: a if at.sign(at(minus(a, b))) == side else b, node.args)
+            return resolve(best)
+        return Node(node.op, tuple(map(resolve, node.args))) if node.args else node
+
+    return resolve(tree)
 
 
 def _solvable(tree: Node) -> bool:

@@ -17,11 +17,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.errors import Unreadable
 from grader.maths.formulas.calls import application, as_condition, logarithm
 from grader.maths.formulas.cursor import Cursor
-from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.names import Vocabulary
+from grader.maths.formulas.sizes import check_size
 from grader.maths.formulas.tokens import CLOSERS, Token, tokenize, unreadable
 from grader.maths.formulas.tree import (
     COMPARISONS,
@@ -33,12 +32,9 @@ from grader.maths.formulas.tree import (
     call,
     joined,
     named,
-    nodes,
     number,
 )
 
-MAX_HEIGHT = 60
-MAX_SIZE = 6000
 _LEAVES = frozenset({"e", "pi", "true", "undefined"})
 _FUNCTIONS = frozenset({"function", "base"})
 _STARTS = frozenset({"number", "name", "e", "pi", "frac", "√", "∛", "|", *CLOSERS, *_FUNCTIONS})
@@ -59,22 +55,6 @@ def parse(text: str, vocabulary: Vocabulary) -> Parsed:
         raise parser.unexpected()
     check_size(tree)
     return Parsed(tree, " ".join(dict.fromkeys(parser.notes)))
-
-
-def check_size(tree: Node) -> None:
-    """Keeps later walks of the tree short, and well inside Python's recursion limit."""
-    heights: dict[Node, int] = {}
-    sizes: dict[Node, int] = {}
-    for node in nodes(tree):
-        height, size = 0, 1
-        for arg in node.args:
-            height, size = max(height, heights[arg]), size + sizes[arg]
-        if node.op in FUNCTIONS:
-            # A function may stand for several operations, which may use its argument twice.
-            height, size = height + 2, size * (2 if FUNCTIONS[node.op].meaning else 1)
-        heights[node], sizes[node] = height + 1, size
-    if heights[tree] > MAX_HEIGHT or sizes[tree] > MAX_SIZE:
-        raise Unreadable("This formula is too long or too deeply nested. Write it more simply.")
 
 
 class _Parser(Cursor):

@@ -131,7 +131,8 @@ def _line(
         for low, high in pairwise(sorted(marks | ends)):
             values += between(low, high, domain, shares)
     budget.spend(4 * len(values))
-    kept = list(dict.fromkeys(filter(domain.holds, values)))
+    # The simplest counterexample is the one to show.
+    kept = sorted(set(filter(domain.holds, values)), key=lambda value: (abs(value), value))
     return kept if marks and kept else [point[name], *kept]
 
 

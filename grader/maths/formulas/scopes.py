@@ -11,7 +11,8 @@ from grader.maths.formulas.calls import OUTER
 from grader.maths.formulas.domains import REAL, Space
 from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
 from grader.maths.formulas.names import Vocabulary, is_function, plain, split
-from grader.maths.formulas.parser import check_size, parse
+from grader.maths.formulas.parser import parse
+from grader.maths.formulas.sizes import check_size
 from grader.maths.formulas.tokens import words_in
 from grader.maths.formulas.tree import Node, free_names, named, number, rebuild, substitute
 from grader.maths.formulas.values import Formula

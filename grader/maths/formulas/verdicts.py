@@ -34,6 +34,8 @@ def _refutation(witness: Sample) -> Verdict:
         gives = f"is {value}" if value.startswith("too") else f"gives {value}"
         code, feedback = "differs", f"{subject} {gives}, which is not the right value."
     spoiler = f"The right value{' there' * bool(where)} is {show(witness.key, digits)}"
-    if witness.answer and digits > 6:
+    if witness.answer and show(witness.answer, digits) == show(witness.key, digits):
+        spoiler = f"It differs from the right value only after more than {digits} digits"
+    elif witness.answer and digits > 6:
         spoiler += f", and yours is {show(witness.answer, digits)}"
     return Verdict("incorrect", feedback, code=code, spoiler=f"{spoiler}.")

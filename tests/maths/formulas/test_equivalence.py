@@ -70,6 +70,9 @@ SAMPLED = [
     ("sqrt(0.01 - (x-40)^2)", "sqrt((x-39.9)(40.1-x))"),
     ("sqrt(1-x^2-y^2)", "sqrt(4-4x^2-4y^2)/2"),
     ("ln(x-100) + ln(y-100) + ln(-z)", "ln((x-100)(100-y)z)"),
+    ("σ(x)", "σ(x) if x < 5000 else 1 - σ(-x)"),
+    ("softplus(x) + |x - 9000|", "x + softplus(-x) + max(x - 9000, 9000 - x)"),
+    ("x", "atanh(tanh(x))"),
     ("ceil(x)", "floor(x) + 1"),
     ("(x-y)^6000", "(y-x)^6000"),
     ("σ(10000x)", "exp(-softplus(-10000x))"),
@@ -113,6 +116,9 @@ WRONG = [
     (STEP, "1 if relu(x) >= 0 else 0"),
     (STEP, "1 if x > 0"),
     ("relu(x)", "min(relu(x), 1e40)"),
+    ("σ(x)", "σ(x) if x < 5000 else 1"),
+    ("tanh(x)", "tanh(min(x, 1e6))"),
+    ("exp(x)", "exp(min(x, 1e25))"),
     ("x", "x + (1000.001 < x < 1000.002)"),
     ("x", "x + relu(1e-9 - |x - 123.456|)"),
     ("x", "x + relu(1e-12 - (x - 77)^2)"),
@@ -149,6 +155,8 @@ WRONG = [
 UNDECIDED = [
     ("x", "x + 9^-9^9^9"),
     ("0", "sin(9^9^9^9)"),
+    ("σ(min(x, 5000))", "min(σ(x), σ(5000))"),
+    ("softplus(x)", "x if x > 5000 else softplus(x)"),
     ("x", "erf(2e^pi)/sech(1e300)"),
     ("9^9^9^9", "9^9^9^9 + 1"),
 ]

@@ -1,0 +1,24 @@
+"""How large a formula's tree may be."""
+
+from grader.errors import Unreadable
+from grader.maths.formulas.functions import FUNCTIONS
+from grader.maths.formulas.tree import Node, nodes
+
+MAX_HEIGHT = 60
+MAX_SIZE = 6000
+
+
+def check_size(tree: Node) -> None:
+    """Keeps later walks of the tree short, and well inside Python's recursion limit."""
+    heights: dict[Node, int] = {}
+    sizes: dict[Node, int] = {}
+    for node in nodes(tree):
+        height, size = 0, 1
+        for arg in node.args:
+            height, size = max(height, heights[arg]), size + sizes[arg]
+        if node.op in FUNCTIONS:
+            # A function may stand for several operations, which may use its argument twice.
+            height, size = height + 2, size * (2 if FUNCTIONS[node.op].meaning else 1)
+        heights[node], sizes[node] = height + 1, size
+    if heights[tree] > MAX_HEIGHT or sizes[tree] > MAX_SIZE:
+        raise Unreadable("This formula is too long or too deeply nested. Write it more simply.")
