@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from typing import Any, NamedTuple
 
-from grader.answers.base import Form, Part, Reading, Setting
+from grader.answers.base import Form, Part, Reading, Setting, problem
 from grader.answers.fields import Text
 from grader.answers.options import (
     Options,
@@ -16,7 +16,7 @@ from grader.answers.options import (
     position_of,
     write_labels,
 )
-from grader.errors import Problem
+from grader.errors import Problem, suggest
 from grader.results import Verdict
 
 
@@ -32,10 +32,24 @@ class Picking(Part, frozen=True, kw_only=True):
     shuffle: bool = True
 
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
-        return count_faults(self.options)
+        yield from count_faults(self.offered())
+        options = by_id(self.offered())
+        texts = [option.text for option in options.values()]
+        # What Jinja2 decides, or a list inside one string, is left to the audit.
+        for name in self.named():
+            if name not in (*options, *texts) and "{" not in "".join([name, *texts]):
+                yield problem(name, f"'{name}' is not one of the options.{suggest(name, options)}")
+
+    def offered(self) -> Options:
+        return self.options
+
+    def named(self) -> Sequence[str]:
+        """The options that the key names one by one."""
+        answer = getattr(self, "answer", ())
+        return () if isinstance(answer, str) else answer
 
     def shown(self, setting: Setting) -> list[Shown]:
-        return arrange(by_id(self.options), setting, self.shuffle)
+        return arrange(by_id(self.offered()), setting, self.shuffle)
 
     def layout(self, setting: Setting) -> Sequence[str]:
         return [option.id for option in self.shown(setting)]
@@ -56,6 +70,9 @@ class ChoiceForm(OptionsForm, frozen=True, tag="choice"):
 class Choice(Picking, frozen=True, tag="choice"):
     # An option's id. With Jinja2, it can depend on the params.
     answer: Text = ""
+
+    def named(self) -> Sequence[str]:
+        return [self.answer]
 
     def form(self, setting: Setting) -> Form:
         options = tuple(option.text for option in self.shown(setting))

@@ -8,19 +8,14 @@ from msgspec.structs import astuple
 
 from grader.errors import CourseError, Place, Problem
 
-# YAML may see a number or a boolean where the loader takes the text as written.
-_SCALAR = ["string", "number", "boolean"]
-
 # Taken literally.
-Word = Annotated[str, Meta(extra_json_schema={"type": _SCALAR})]
+Word = str
 # Markdown, $LaTeX$ and Jinja2.
-Text = Annotated[str, Meta(extra={"kind": "text"}, extra_json_schema={"type": _SCALAR})]
+Text = Annotated[str, Meta(extra={"kind": "text"})]
 # A Python expression. A YAML list stands for the Python list with the same spelling.
-Expr = Annotated[str, Meta(extra={"kind": "expr"}, extra_json_schema={"type": [*_SCALAR, "array"]})]
+Expr = Annotated[str, Meta(extra={"kind": "expr"})]
 # Text in a notation that the answer type checks itself, such as typed maths or an interval.
-Source = Annotated[
-    str, Meta(extra={"kind": "source"}, extra_json_schema={"type": [*_SCALAR, "array"]})
-]
+Source = Annotated[str, Meta(extra={"kind": "source"})]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 

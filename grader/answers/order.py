@@ -8,7 +8,7 @@ from typing import Any
 from grader.answers.base import Form, Reading, Setting
 from grader.answers.choice import Picking, Picks
 from grader.answers.fields import Text, fault
-from grader.answers.options import OptionsForm, Shown, arrange, by_id, listed, position_of
+from grader.answers.options import Options, OptionsForm, listed, position_of
 from grader.errors import Problem, Unreadable
 from grader.results import Verdict, status_for
 
@@ -29,17 +29,13 @@ class Order(Picking, frozen=True, tag="order"):
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
         if not self.options and not self.shuffle:
             yield "Unshuffled, the answer gives itself away. List 'options' in the order to show."
-        yield from Picking(options=self.options or self._own_options()).faults(known)
+        yield from super().faults(known)
 
-    def _own_options(self) -> tuple[str, ...]:
-        return () if isinstance(self.answer, str) else self.answer
-
-    def shown(self, setting: Setting) -> list[Shown]:
-        return arrange(by_id(self.options or self._own_options()), setting, self.shuffle)
+    def offered(self) -> Options:
+        return self.options or tuple(self.named())
 
     def mistaken(self, answer: str) -> "Order":
-        options = self.options or self._own_options()
-        return Order(options=options, answer=answer, shuffle=self.shuffle, partial=False)
+        return Order(options=self.offered(), answer=answer, shuffle=self.shuffle, partial=False)
 
     def form(self, setting: Setting) -> Form:
         options = tuple(option.text for option in self.shown(setting))

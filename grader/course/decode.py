@@ -15,6 +15,9 @@ from grader.yamltree import Node
 
 _BAD: Any = object()
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
+# What "\alpha", "\beta", "\frac" or "\tanh" has become by the time that YAML has read it.
+_ESCAPED_LATEX = re.compile(r"[\a\b\f\v\x1b\r][a-z]|\t(?:an|ext|imes|heta|au|o)")
+_BACKSLASH = "Inside double quotes a backslash is an escape. Use single quotes for LaTeX."
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SEQUENCES = (types.VarTupleType, types.ListType, types.TupleType)
 _ANYTHING: Any = dict[str, Any] | list[Any] | bool | int | float | str | None
@@ -56,6 +59,8 @@ class Decoder:
         structs = [shape for shape in shapes if isinstance(shape, types.StructType)]
         if node.kind == "map" and not _is_jinja(node) and structs:
             return self._struct(node, structs, place)
+        if node.quoted and _ESCAPED_LATEX.search(node.text):
+            self._fail(place, _BACKSLASH)
         if node.kind == "scalar" and not node.null:
             for option, kind in options:
                 if (value := _scalar(node, option, kind, place, len(options))) is not _BAD:
@@ -210,7 +215,7 @@ def _explain(error: yamltree.Malformed, file: str, lines: Sequence[str]) -> Prob
     if "\t" in re.split(r"\S", key)[0]:
         advice = "Indent with spaces, not tabs."
     elif "escape" in error.cause or "hexdecimal" in error.cause:
-        advice = "Inside double quotes a backslash is an escape. Use single quotes for LaTeX."
+        advice = _BACKSLASH
     elif re.search(r"^\s*[\[{*&|>%@`'\"]|: ", value):
         advice = "Put text that holds brackets, quotes or ': ' in single quotes."
     else:

@@ -42,23 +42,33 @@ def strict(text: str) -> str:
         raise TooLarge(0, f"A sheet can have at most {yamltree.MAX_NODES:,} lines.")
     output = [""] * len(lines)
     anchors: set[str] = set()
-    started = False
+    levels: list[int] = []
     at = 0
     while at < len(lines):
         line, end = lines[at], at + 1
         if _is_empty(line):
             pass
-        elif not started and line.lstrip().removeprefix("--- ").startswith("{"):
+        elif not levels and line.lstrip().removeprefix("--- ").startswith("{"):
             return "\n".join(output[:at] + lines[at:])
         elif key := _KEY.match(line):
-            started = True
+            _line_up(levels, _depth(line), at + 1)
             end = _entry(lines, at, key, anchors, output)
-        elif started and _ITEM.match(line):
+        elif levels and _ITEM.match(line):
             output[at] = line
-        elif started:
+        elif levels:
             raise Malformed(at + 1, "Write each answer as 'name: answer'. This line has no colon.")
         at = end
     return "\n".join(output)
+
+
+def _line_up(levels: list[int], depth: int, line: int) -> None:
+    """Tracks the open levels of indentation. A line can only come back out to one of them."""
+    if not levels or depth > levels[-1]:
+        levels.append(depth)
+    elif depth in levels:
+        del levels[levels.index(depth) + 1 :]
+    else:
+        raise Malformed(line, MISALIGNED)
 
 
 def _indented(line: str) -> str:
