@@ -121,4 +121,4 @@ def total(scores: Iterable[float]) -> float:
 
 
 def show_score(score: float | None) -> str:
-    return "?" if score is None else f"{score:.2f}".rstrip("0").rstrip(".")
+    return "?" if score is None else f"{score:.3f}".rstrip("0").rstrip(".")

@@ -12,7 +12,7 @@ from grader.course.variant import Variant
 from grader.errors import CourseError, Place, Problem, SubmissionError
 from grader.marking.judge import Judge
 from grader.marking.marks import Scored, roll_up, score
-from grader.marking.reading import Read, read_answer
+from grader.marking.reading import BLANK, MAX_ECHO, Read, read_answer
 from grader.marking.sheet import Address, Answer, Placed, Sheet, place_answers
 from grader.marking.submission import SHEET, Submission, read_submission
 from grader.results import Mark, Result, Reveal, Verdict
@@ -153,7 +153,7 @@ def _mark_slot(
     judge: Judge, slot: Slot, answer: Answer, keys: bool, held: Verdict | None
 ) -> Scored:
     variant = judge.variant
-    read, key = Read(answer.text[:300], answer.line, verdict=held), ""
+    read, key = Read(answer.text[:MAX_ECHO], answer.line, verdict=held), ""
     try:
         if not held:
             # First, so that a broken key is reviewed even when nothing was answered.
@@ -164,7 +164,7 @@ def _mark_slot(
         if read.reading:
             verdicts = [*judge.judge(slot, read.reading.value)]
             if answer.null and verdicts[0].status != "correct":
-                read, verdicts = Read("", answer.line), [Verdict("blank", "No answer was given.")]
+                read, verdicts = Read("", answer.line), [BLANK]
     except Exception as error:
         verdicts = [_fault(error)]
     blank = Mark(

@@ -11,6 +11,7 @@ from grader.marking.sheet import Answer
 from grader.results import Verdict
 
 MAX_ECHO = 300
+BLANK = Verdict("blank", "No answer was given.")
 
 
 class Read(Struct, frozen=True):
@@ -29,7 +30,7 @@ def read_answer(form: Form, answer: Answer, files: Mapping[str, bytes]) -> Read:
             typed, text = _code(wanted, files)
             missing = f"The submission has no {wanted}."
         else:
-            text, missing = answer.text, answer.fault or "No answer was given."
+            text, missing = answer.text, answer.fault or BLANK.feedback
             if text and answer.fault:
                 raise Unreadable(answer.fault)
         if not text.strip():
@@ -37,7 +38,7 @@ def read_answer(form: Form, answer: Answer, files: Mapping[str, bytes]) -> Read:
         return Read(typed, answer.line, form.read(text))
     except Unreadable as error:
         if answer.null:
-            return Read("", answer.line, verdict=Verdict("blank", "No answer was given."))
+            return Read("", answer.line, verdict=BLANK)
         return Read(typed, answer.line, verdict=Verdict("invalid", str(error), "unreadable"))
 
 

@@ -38,10 +38,11 @@ class PartItem(pytest.Item):
 
     def _fail(self) -> None:
         mark = self.result
-        reason = markup.plain(mark.feedback) if mark.markup else mark.feedback
+        faulty = [cell for cell in mark.cells if cell.status != "correct"] or [mark]
+        reason = markup.plain(faulty[0].feedback) if faulty[0].markup else faulty[0].feedback
         points = f"{show_score(mark.score)}/{show_score(mark.max_score)}"
         lines = [inert(f"{mark.status}, {points}. {reason}".splitlines()[0])]
-        for failed in [cell for cell in mark.cells if cell.status != "correct"] or [mark]:
+        for failed in faulty:
             where = f"{self.sheet}:{failed.line}" if failed.line else self.sheet
             lines += ["", inert(where), *map(unstyle, mark_lines(failed, 100))]
         pytest.fail("\n".join(lines), pytrace=False)

@@ -29,7 +29,13 @@ def write_sheet(root: Path, view: PaperView, answers: Mapping[Address, str] | No
         id=_id,
         value=sheet_value,
         comment=_comment,
+        says_more=_says_more,
     )
+
+
+def _says_more(label: str, id: str) -> bool:
+    """Whether a label is worth a comment: $a_1$ adds nothing to a1."""
+    return len({re.sub(r"[\s_-]", "", text).casefold() for text in (markup.plain(label), id)}) > 1
 
 
 def _id(text: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from click import style
 
 from grader.inert import inert
+from grader.marking.reading import BLANK
 from grader.marking.validate import Validation
 from grader.render import markup
 from grader.results import Mark, Result, Status, show_score
@@ -65,7 +66,7 @@ def mark_lines(mark: Mark, width: int, column: int = 0, indent: int = 0) -> Iter
     # Twenty blank cells need only one line.
     folded = len(alike) == 1 and not any(cell.typed or cell.key for cell in mark.cells)
     shown = mark.cells[0] if folded else mark
-    if not shown.cells and shown.feedback:
+    if not shown.cells and shown.feedback not in ("", BLANK.feedback):
         text = markup.plain(shown.feedback) if shown.markup else shown.feedback
         where = f"Line {mark.line}: " if mark.status == "invalid" and mark.line else ""
         yield from _wrapped(where + text, indent + 4, width)
