@@ -1,0 +1,129 @@
+"""Numbers and vectors. The rows of numbers.jsonl are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+ROWS = [
+    json.loads(line)
+    for line in (Path(__file__).parent / "numbers.jsonl").read_text("utf-8").splitlines()
+]
+SIGMOID = {"answer": "1/(1+exp(-1.4))", "decimals": 4}
+
+
+@pytest.fixture
+def answer(make_course, mark):
+    def run(part, typed, type="number"):
+        return mark(make_course({"parts": {"p": {"type": type, **part}}}), {"p": typed})["p"]
+
+    return run
+
+
+@pytest.mark.parametrize("row", ROWS, ids=[row["typed"] for row in ROWS])
+def test_known_verdicts(answer, row):
+    assert answer(row["part"], row["typed"]).status == row["status"]
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "status"),
+    [
+        ({"answer": "1/3"}, "1/3", "correct"),
+        ({"answer": "1/3"}, "0.333333333333333", "incorrect"),
+        ({"answer": "sqrt(2)**2"}, "2", "correct"),
+        ({"answer": "sin(pi)"}, "0", "correct"),
+        ({"answer": "log(1000, 10)"}, "3", "correct"),
+        ({"answer": "2**100"}, str(2**100), "correct"),
+        ({"answer": "2**100"}, str(2**100 + 1), "incorrect"),
+        ({"answer": "1e-20"}, "1e-20", "correct"),
+        ({"answer": "1 + 1e-20"}, "1", "incorrect"),
+        ({"answer": "0", "sigfigs": 3}, "0.000", "correct"),
+        ({"answer": "0", "sigfigs": 3}, "0.001", "incorrect"),
+        ({"answer": "99.96", "sigfigs": 3}, "100", "correct"),
+        ({"answer": "50", "tolerance": "2%"}, "51", "correct"),
+        ({"answer": "-50", "tolerance": "2%"}, "-49", "correct"),
+        ({"answer": "50", "tolerance": "2%"}, "51.001", "incorrect"),
+        ({"answer": "9.81", "decimals": 2, "unit": "m/s^2"}, "9.81 m/s²", "correct"),
+        ({"answer": "9.81", "decimals": 2, "unit": "m/s^2"}, "9.81", "correct"),
+        ({"answer": "9.81", "decimals": 2, "unit": "m/s^2"}, "9.81 kg", "invalid"),
+        ({"answer": "80", "unit": "%"}, "80%", "correct"),
+        (SIGMOID, "σ(1.4) = 0.8022", "correct"),
+        (SIGMOID, "$0.8022$", "correct"),
+        (SIGMOID, "0.8022 or 0.1978", "invalid"),
+        (SIGMOID, "inf", "invalid"),
+        (SIGMOID, "1e999999999", "invalid"),
+        (SIGMOID, "1/0", "invalid"),
+        (SIGMOID, "9" * 5000, "invalid"),
+        (SIGMOID, "__import__('os')", "invalid"),
+        (SIGMOID, "", "blank"),
+        (SIGMOID, None, "blank"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_more_verdicts(answer, part, typed, status):
+    assert answer(part, typed).status == status
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "code"),
+    [
+        (SIGMOID, "0.80", "too-few-digits"),
+        (SIGMOID, "0.802", "too-few-digits"),
+        ({"answer": "0.25**5", "sigfigs": 3}, "0.001", "too-few-digits"),
+        ({"answer": "2/3"}, "0.667", "too-few-digits"),
+        (SIGMOID | {"rounding": "strict"}, "0.8021", "truncated"),
+        (SIGMOID, "-0.8022", "lost-sign"),
+        (SIGMOID, "80.22", "percentage"),
+        (SIGMOID, "0.8025", "imprecise"),
+        (SIGMOID, "0.7", ""),
+        (SIGMOID, "1", ""),
+        (SIGMOID, "0", ""),
+    ],
+)
+def test_slips_are_named_without_authoring(answer, part, typed, code):
+    mark = answer(part, typed)
+    assert (mark.status, mark.code) == ("incorrect", code)
+    assert mark.feedback
+    assert "0.8022" not in mark.feedback
+
+
+SOFTMAX = {"answer": "[0.016153, 0.106921, 0.003789, 0.873137]", "decimals": 3, "points": 4}
+
+
+@pytest.mark.parametrize(
+    ("typed", "status", "score"),
+    [
+        ("[0.016, 0.106, 0.0037, 0.8731]", "correct", 4),
+        ("0.016 0.107 0.004 0.873", "correct", 4),
+        ("(0,016; 0,107; 0,004; 0,873)", "correct", 4),
+        ("0,016 0,107 0,004 0,873", "correct", 4),
+        ("np.array([0.016, 0.107, 0.004, 0.873])", "correct", 4),
+        ("1.6%, 10.7%, 0.4%, 87.3%", "correct", 4),
+        ([0.016, 0.107, 0.004, 0.873], "correct", 4),
+        ("[0.016, 0.107, 0.5, 0.873]", "partial", 3),
+        ("[0.016, 0.107, 0.004]", "invalid", 0),
+        ("[0.016, 0.107, x, 0.873]", "invalid", 0),
+    ],
+    ids=str,
+)
+def test_vectors(answer, typed, status, score):
+    mark = answer(SOFTMAX, typed, "vector")
+    assert (mark.status, mark.score) == (status, score)
+
+
+def test_entries_in_the_wrong_order(answer):
+    mark = answer(SOFTMAX, "0.107, 0.016, 0.004, 0.873", "vector")
+    assert [cell.code for cell in mark.cells] == ["wrong-order", "wrong-order", "", ""]
+    assert mark.score == 2
+
+
+@pytest.mark.parametrize(
+    "key", ["[max(1, 2), 3]", "['max(1, 2)', 3]", "\n      - max(1, 2)\n      - 3"]
+)
+def test_a_vector_key_can_be_a_yaml_list(make_course, mark, key):
+    course = make_course(f"parts:\n  p:\n    type: vector\n    answer: {key}\n")
+    assert mark(course, {"p": "2 3"})["p"].status == "correct"
+
+
+def test_six_sixths_make_exactly_one(answer):
+    assert answer({"answer": "[1, 2, 3, 4, 5, 6]"}, "1 2 3 4 5 6", "vector").score == 1
