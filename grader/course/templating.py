@@ -67,9 +67,16 @@ FILTERS = {
 
 @cache
 def _environment() -> "Environment":
-    from jinja2 import Environment, StrictUndefined
+    from jinja2 import Environment, StrictUndefined, Undefined
 
-    environment = Environment(undefined=StrictUndefined, finalize=show)
+    def finalize(value: Any) -> str:
+        # An `if` with no `else` gives an Undefined that prints as nothing. Others raise.
+        if isinstance(value, Undefined):
+            return str(value)
+        # A macro's output is markup, and would be escaped if it lost its class.
+        return value if isinstance(value, str) else show(value)
+
+    environment = Environment(undefined=StrictUndefined, finalize=finalize)
     environment.filters.update(FILTERS)
     return environment
 
