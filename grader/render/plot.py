@@ -17,12 +17,12 @@ from grader.course.variant import Variant
 Point = tuple[float, float]
 Function = Callable[[float], float]
 
-_SAMPLES = 160
+_SAMPLES = 150
 # Steps of the grid along each axis. A curve needs the finer one to look smooth.
 _CURVE_STEPS = 600
 _POINT_STEPS = 200
 # How far a secant runs on past its two points, as a share of the x axis.
-_OVERHANG = 0.08
+_OVERHANG = 0.14
 
 
 class Scale(NamedTuple):

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import threading
 import warnings
 from collections.abc import Iterator
@@ -49,6 +50,7 @@ _STYLE = {
 }
 # In inches. They are fixed, because measuring a layout takes as long as drawing it.
 _WIDTH, _FRAME_HEIGHT, _LEFT, _RIGHT, _BOTTOM, _LEGEND_ROW = 5.6, 2.5, 0.8, 0.2, 0.55, 0.24
+_CORNERS = ((-1, 1), (1, -1), (1, 1), (-1, -1))
 # matplotlib's settings and its parser of maths are shared by all threads.
 _LOCK = threading.Lock()
 _PARSER = MathTextParser("path")
@@ -91,8 +93,8 @@ def _check_maths(label: str) -> None:
 
 def _figure(plot: Plot) -> Figure:
     named = [line.label for line in (*plot.curves, plot.secant) if line and line.label]
-    widest = max((len(label.replace("$", "")) for label in named), default=0)
-    columns = max(1, min(len(named), 60 // (widest + 8)))
+    widths = [_length(label) + 9 for label in named]
+    columns = max(1, len(named) if sum(widths) <= 62 else 62 // max(widths))
     height = _BOTTOM + _FRAME_HEIGHT + 0.15 + _LEGEND_ROW * math.ceil(len(named) / columns)
     # Opaque white, so that it reads the same on a dark page.
     figure = Figure(figsize=(_WIDTH, height), facecolor="white")
@@ -142,30 +144,32 @@ def _lines(axes: Axes, plot: Plot) -> Iterator[tuple[Line2D, str]]:
 
 def _mark(axes: Axes, label: str, point: Point, plot: Plot) -> None:
     axes.plot(*point, "o", color=_INK, markeredgecolor="white", markersize=7, zorder=5)
-    across, up = plot.x.share(point[0]), plot.y.share(point[1])
-    # A rising curve leaves room above left and below right of a point on it.
-    above = up < 0.12 or (up < 0.88 and across > 0.2)
-    left = across > 0.8 or (across > 0.2 and above == _rises(plot, point))
+    across, up = min(_CORNERS, key=lambda corner: _clutter(corner, label, point, plot))
     axes.annotate(
         label,
         point,
-        xytext=(-6 if left else 6, 6 if above else -6),
+        xytext=(5 * across, 5 * up),
         textcoords="offset points",
-        ha="right" if left else "left",
-        va="bottom" if above else "top",
+        ha="left" if across > 0 else "right",
+        va="bottom" if up > 0 else "top",
         bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1},
         annotation_clip=False,
     )
 
 
-def _rises(plot: Plot, point: Point) -> bool:
-    """Whether the stretch of curve nearest to the point goes up."""
+def _clutter(corner: tuple[int, int], label: str, point: Point, plot: Plot) -> tuple[bool, int]:
+    """Whether a label on this side of its point leaves the frame, and how much it covers."""
+    x, y = plot.x.share(point[0]), plot.y.share(point[1])
+    # The label's size, as shares of the frame.
+    width, height = corner[0] * (_length(label) + 1) / 55, corner[1] * 0.1
+    drawn = [at for curve in plot.curves for piece in curve.pieces for at in piece]
+    covered = sum(
+        0.1 < (plot.x.share(at[0]) - x) / width < 1 and 0.2 < (plot.y.share(at[1]) - y) / height < 1
+        for at in (*drawn, *(other for _, other in plot.points))
+    )
+    return not (-0.01 < x + width < 1.04 and -0.04 < y + height < 1.06), covered
 
-    def distance(pair: tuple[Point, Point]) -> float:
-        (x, y), _ = pair
-        return math.hypot((x - point[0]) / plot.x.span, (y - point[1]) / plot.y.span)
 
-    pieces = (piece for curve in plot.curves for piece in curve.pieces)
-    pairs = (pair for piece in pieces for pair in zip(piece, piece[3:], strict=False))
-    start, end = min(pairs, key=distance, default=(point, point))
-    return end[1] >= start[1]
+def _length(label: str) -> int:
+    """Roughly how many letters wide a label is."""
+    return len(re.sub(r"\\[A-Za-z]+", "xx", re.sub(r"[${}^_]", "", label)))
