@@ -14,7 +14,7 @@ prompt: |
 parts:
   weight:
     type: number
-    prompt: A single neuron, $y = wx + b$, gives the same output for every $x$. What is its weight $w$?
+    prompt: A single neuron, $y = wx + b$, can do the work of both layers. What is its weight $w$?
     answer: w1 * w2
     mistakes:
       - answer: w1 + w2

@@ -4,8 +4,8 @@ params:
 let:
   name: "dict(sigmoid='Sigmoid', tanh='tanh', relu='ReLU', prelu='PReLU with $a = 0.25$')"
   shape: >
-    dict(sigmoid='is an S that passes the height 0.5 at z = 0',
-    tanh='is an S that passes through the origin',
+    dict(sigmoid='is S-shaped and crosses the vertical axis at 0.5',
+    tanh='is S-shaped and passes through the origin',
     relu='is flat on the left and a straight climb on the right',
     prelu='is a gentle straight climb on the left and a steeper one on the right')
 prompt: The plot shows the outputs of four activation functions.

@@ -7,7 +7,7 @@ params:
 require:
   - v * b + c != 0
 prompt: |
-  This time a ReLU sits between two one-neuron layers:
+  Two layers of one neuron each have a ReLU between them:
 
   $$h = \mathrm{ReLU}({{ w }} x {{ b | signed }}), \qquad y = {{ v }} h {{ c | signed }}.$$
 parts:

@@ -1,6 +1,9 @@
 title: From a probability back to its input
 params:
-  p: {choice: [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95]}
+  p: {min: 0.6, max: 0.95, step: 0.01}
+require:
+  # Near 0.66, sigmoid and its inverse give the same number.
+  - abs(log(p / (1 - p)) - sigmoid(p)) > 0.01
 prompt: |
   A weather service warns of rain when its network's output $\sigma(z)$ is at least ${{ p }}$.
 parts:

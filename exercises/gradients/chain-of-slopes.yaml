@@ -17,7 +17,6 @@ parts:
     type: number
     prompt: The first input is nudged by ${{ nudge }}$. How far do these slopes say that the final output moves?
     answer: overall * nudge
-    sigfigs: 3
     mistakes:
       - answer: overall / nudge
         feedback: A slope is the move per unit of nudge, so going from slope to move multiplies.

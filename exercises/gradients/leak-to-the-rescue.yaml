@@ -1,7 +1,7 @@
 title: A leak keeps a neuron learning
 params:
   x: {choice: [1.5, 2, 2.5, 3]}
-  w: {min: -1.4, max: -0.6, step: 0.2}
+  w: {min: -1.4, max: -0.6, step: 0.1}
   b: {min: -0.9, max: -0.3, step: 0.2}
   g: {choice: [-8, -6, -4, -3]}
   rate: {choice: [0.1, 0.2, 0.5]}

@@ -5,13 +5,9 @@ params:
   down: {min: -3, max: -1, step: 0.5}
 let:
   zs: "[up, high, down]"
-  kept: >
-    {name: chain([slope(z) for z in zs]) for name, slope in
-    dict(sigmoid=sigmoid_slope, relu=relu_slope, leaky=leaky_relu_slope, prelu=prelu_slope).items()}
-  ranked: sorted(kept, key=kept.get, reverse=True)
+  slopes: "[sigmoid_slope(z) for z in zs]"
 require:
-  # Nobody should need many digits to tell the two close ones apart.
-  - not 0.7 < kept['sigmoid'] / kept['leaky'] < 1.4
+  - chain(slopes) < 0.007
 prompt: |
   A path through a network meets three neurons, whose pre-activations are ${{ zs }}$. Every weight on
   it is 1. Suppose that the pre-activations stay the same whichever activation is used.
@@ -24,7 +20,7 @@ parts:
       relu: {text: ReLU, feedback: Check what ReLU's slope is at the negative pre-activation.}
       leaky: {text: Leaky ReLU with $\alpha = 0.01$, feedback: Leaky ReLU's slope is $\alpha$ at only one of the neurons.}
       prelu: {text: PReLU with $a = 0.25$, feedback: PReLU's slope is $a$ at only one of the neurons.}
-    answer: "{{ ranked }}"
+    answer: [prelu, leaky, sigmoid, relu]
     points: 2
 hints:
   - For each activation, write down its three slopes and multiply them.
@@ -34,7 +30,7 @@ solution: |
   |---|---|---|
   | PReLU | $1, 1, 0.25$ | $0.25$ |
   | Leaky ReLU | $1, 1, 0.01$ | $0.01$ |
-  | Sigmoid | ${% for z in zs %}{{ sigmoid_slope(z) | fixed(3) }}{{ ', ' if not loop.last }}{% endfor %}$ | ${{ kept.sigmoid | sigfigs(2) }}$ |
+  | Sigmoid | ${{ slopes | fixed(3) | join(', ') }}$ | ${{ chain(slopes) | sigfigs(2) }}$ |
   | ReLU | $1, 1, 0$ | $0$ |
 
   Slopes of 1 keep the gradient, small ones shrink it, and a single 0 ends it.

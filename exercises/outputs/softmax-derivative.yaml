@@ -1,6 +1,6 @@
 title: The slopes of softmax, exactly
 prompt: |
-  Softmax gives the first two of three classes, with the scores $x$, $y$ and $z$, the probabilities
+  Three classes have the scores $x$, $y$ and $z$. Softmax gives the first two the probabilities
 
   $$p = \frac{e^x}{e^x + e^y + e^z}, \qquad q = \frac{e^y}{e^x + e^y + e^z}.$$
 

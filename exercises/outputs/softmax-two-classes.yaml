@@ -1,7 +1,7 @@
 title: Softmax with two classes
 params:
-  cat: {min: 0.5, max: 3.5, step: 0.1}
-  dog: {min: 0.5, max: 3.5, step: 0.1}
+  cat: {min: 0.5, max: 4.5, step: 0.1}
+  dog: {min: 0.5, max: 4.5, step: 0.1}
 require:
   - 0.4 <= abs(cat - dog) <= 2.5
   - abs(softmax([cat, dog])[0] - cat / (cat + dog)) > 0.01

@@ -2,7 +2,7 @@ title: The slopes of the three ReLUs
 params:
   alpha: {choice: [0.01, 0.02, 0.05]}
 prompt: |
-  The ReLUs are made of two straight pieces, so their slopes come in two cases. You can write cases
+  The ReLUs are made of two straight pieces, so their slopes come in two cases. Write cases
   as in `5 if z > 2 else 7`. There is no slope at exactly $z = 0$, so any value will do there.
 parts:
   plain:

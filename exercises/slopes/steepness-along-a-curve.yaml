@@ -1,6 +1,6 @@
 title: The slope differs from point to point
 params:
-  zs: {choice: [-4.5, -3, -1.8, -0.6, 0.1, 1.2, 2.4, 3.7], size: 4, distinct: true}
+  zs: {choice: [-4.5, -3.2, -2.1, -1.3, -0.5, 0.1, 0.9, 1.7, 2.6, 3.8], size: 4, distinct: true}
 let:
   ranked: sorted('PQRS', key=dict(zip('PQRS', map(abs, zs))).get)
 require:
@@ -23,10 +23,10 @@ parts:
     type: order
     prompt: Each input gets the same tiny nudge. Order the neurons by how far their outputs move, furthest first.
     options:
-      P: {text: "P, at $z = {{ zs[0] }}$", feedback: Look at how steep the curve is at P.}
-      Q: {text: "Q, at $z = {{ zs[1] }}$", feedback: Look at how steep the curve is at Q.}
-      R: {text: "R, at $z = {{ zs[2] }}$", feedback: Look at how steep the curve is at R.}
-      S: {text: "S, at $z = {{ zs[3] }}$", feedback: Look at how steep the curve is at S.}
+      P: {text: P, feedback: Look at how steep the curve is at P.}
+      Q: {text: Q, feedback: Look at how steep the curve is at Q.}
+      R: {text: R, feedback: Look at how steep the curve is at R.}
+      S: {text: S, feedback: Look at how steep the curve is at S.}
     answer: "{{ ranked }}"
     shuffle: false
     points: 2

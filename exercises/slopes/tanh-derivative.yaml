@@ -23,7 +23,7 @@ parts:
       - {answer: 1 - t, status: incorrect}
   steepest:
     type: number
-    prompt: Sigmoid's slope is at most 0.25. How many times larger is the greatest slope of tanh?
+    prompt: Sigmoid's slope is at most 0.25. The greatest slope of tanh is how many times that?
     answer: tanh_slope(0) / sigmoid_slope(0)
     mistakes:
       - answer: tanh_slope(0)

@@ -1,0 +1,249 @@
+"""The bundled course, solved without its keys and got wrong in the ways that students do."""
+
+import re
+from math import cosh, exp, log, prod, tanh
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from grader.render.figures import check_figures, pictures_of
+from grader.render.view import view_paper
+
+MANUAL = (Path(__file__).parent.parent / "docs" / "course.md").read_text(encoding="utf-8")
+
+
+def sig(z):
+    return 1 / (1 + exp(-z))
+
+
+def dsig(z):
+    return exp(-z) / (1 + exp(-z)) ** 2
+
+
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b, strict=True))
+
+
+def shares(values):
+    return [value / sum(values) for value in values]
+
+
+def network(p, f):
+    a1 = f(p.w11 * p.x1 + p.w12 * p.x2 + p.b1)
+    a2 = f(p.w21 * p.x1 + p.w22 * p.x2 + p.b2)
+    z = p.v1 * a1 + p.v2 * a2 + p.c
+    return {"a1": a1, "a2": a2, "z": z, "p": sig(z)}
+
+
+def typed(value):
+    if isinstance(value, dict):
+        return {name: typed(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return ", ".join(map(typed, value))
+    return value if isinstance(value, str) else f"{value:.10g}"
+
+
+@pytest.fixture
+def attempt(bundled, mark):
+    """attempt(id, params -> answers) gives the marks of the parts that were answered."""
+
+    def run(id, solve, student="sample-1"):
+        params = bundled.draw(id, student).variants[0].params
+        answers = typed(solve(SimpleNamespace(**params)))
+        marks = mark(bundled, answers, id, student)
+        return [marks[name] for name in answers]
+
+    return run
+
+
+SOLUTIONS = {
+    "one-neuron": lambda p: {"z": dot(p.w, p.x) + p.b, "p": sig(dot(p.w, p.x) + p.b)},
+    "tanh-value": lambda p: {"value": 2 * sig(2 * p.z) - 1, "mirrored": tanh(-p.z)},
+    "relu-family": lambda p: {
+        name: [max(z, factor * z) for z in p.zs]
+        for name, factor in {"plain": 0, "leaky": 0.01, "learned": p.a}.items()
+    },
+    "sigmoid-backwards": lambda p: {"edge": -log(1 / p.p - 1)},
+    "linear-collapse": lambda p: {
+        "weight": p.w2 * (p.w1 + p.b1) - p.w2 * p.b1,
+        "bias": p.b2 + p.b1 * p.w2,
+        "deeper": "Straight lines only",
+    },
+    "relu-bends": lambda p: {
+        "flat": f"x <= {-p.b}/{p.w}",
+        "active": f"{p.v * p.w}x + ({p.v * p.b + p.c})",
+    },
+    "steepness-along-a-curve": lambda p: {
+        "ranking": sorted("PQRS", key=lambda letter: -dsig(p.zs["PQRS".index(letter)]))
+    },
+    "shrinking-nudge": lambda p: {
+        "nudges": {
+            row: {"after": tanh(p.z + h), "slope": (tanh(p.z + h) - tanh(p.z)) / h}
+            for row, h in {"large": 1, "medium": 0.5, "small": 0.1}.items()
+        },
+        "limit": cosh(p.z) ** -2,
+    },
+    "saturation": lambda p: {
+        "first": sig(p.near + 1) - sig(p.near),
+        "second": sig(p.far + 1) - sig(p.far),
+        "term": "Saturated.",
+    },
+    "tanh-derivative": lambda p: {"derivative": "sech(z)^2", "steepest": 4},
+    "slope-from-output": lambda p: {
+        "sigmoid_neuron": dsig(log(p.s / (1 - p.s))),
+        "tanh_neuron": (1 - p.t) * (1 + p.t),
+    },
+    "tanh-or-sigmoid-steeper": lambda p: {
+        "slopes": {
+            row: {"of-sigmoid": dsig(z), "of-tanh": cosh(z) ** -2} for row, z in vars(p).items()
+        }
+    },
+    "relu-derivatives": lambda p: {
+        "plain": "step(z)",
+        "leaky": f"{p.alpha} if z < 0 else 1",
+        "learned": "a + (1 - a)step(z)",
+    },
+    "prelu-slope-in-a": lambda p: {
+        "before": p.z0 / 4,
+        "after": p.z0 / 4 + p.z0 * p.h,
+        "slope": p.z0,
+        "general": "z if z <= 0 else 0",
+    },
+    "chain-of-slopes": lambda p: {"overall": prod(p.slopes), "moved": prod(p.slopes) * p.nudge},
+    "chain-rule-neuron": lambda p: {
+        "derivative": f"({p.x})(s - s^2)",
+        "value": (sig(p.x * (p.w0 + 1e-7) + p.b) - sig(p.x * p.w0 + p.b)) / 1e-7,
+    },
+    "vanishing-gradient": lambda p: {
+        "best": f"1/{4**p.depth}",
+        "typical": dsig(p.z) ** p.depth,
+        "rectified": "100%",
+    },
+    "dead-neuron": lambda p: {
+        "sums": sorted(p.w * x + p.b for x in p.xs),
+        "gradient": 0,
+        "alive": f"b > {-p.w * max(p.xs)}",
+    },
+    "leak-to-the-rescue": lambda p: {
+        "output": (p.w * p.x + p.b) / 100,
+        "gradient": p.g * p.x / 100,
+        "updated": p.w - p.rate * p.g * p.x / 100,
+    },
+    "zero-centring": lambda p: {
+        "with_sigmoid": [sig(z) * p.g for z in p.zs],
+        "with_tanh": [tanh(z) * p.g for z in p.zs],
+    },
+    "softmax-two-classes": lambda p: {"p": sig(p.cat - p.dog), "inside": "-(y - x)"},
+    "softmax-large-scores": lambda p: {"probabilities": shares([exp(x) for x in p.extra])},
+    "softmax-derivative": lambda p: {
+        "own": "e^x (e^y + e^z)/(e^x + e^y + e^z)^2",
+        "other": "-e^(x + y)/(e^x + e^y + e^z)^2",
+    },
+    "softmax-jacobian": lambda p: {
+        "jacobian": {
+            f"s{i}": {f"x{j}": a - a * a if i == j else -a * b for j, b in enumerate(s, 1)}
+            for s in [[p.s1, p.s2, 1 - p.s1 - p.s2]]
+            for i, a in enumerate(s, 1)
+        }
+    },
+    "choose-hidden": lambda p: {"first": "ReLU", "small": "tanh"},
+    "activation-facts": lambda p: {"saturating": "tanh, sigmoid", "cheapest": "relu"},
+}
+
+
+@pytest.mark.parametrize("student", ["sample-1", "sample-2", "sample-3"])
+@pytest.mark.parametrize("id", SOLUTIONS)
+def test_an_independent_solution_earns_full_marks(attempt, id, student):
+    assert {mark.status for mark in attempt(id, SOLUTIONS[id], student)} == {"correct"}
+
+
+def leaky(p, factor):
+    return {"leaky": [z if z > 0 else factor * z for z in p.zs]}
+
+
+@pytest.mark.parametrize(
+    ("id", "slip", "told"),
+    [
+        ("sigmoid-value", lambda p: {"value": 1 / (1 + exp(p.z))}, "where sigmoid has"),
+        ("tanh-value", lambda p: {"value": sig(p.z)}, "sigmoid's value"),
+        ("slope-from-output", lambda p: {"sigmoid_neuron": p.s}, "height of the curve"),
+        ("shrinking-nudge", lambda p: {"limit": tanh(p.z)}, "height of the curve"),
+        ("nudge-slope", lambda p: {"slope": sig(p.z + p.h) - sig(p.z)}, "divide by the nudge"),
+        ("nudge-slope", lambda p: {"slope": dsig(p.z)}, "exact derivative"),
+        ("relu-family", lambda p: {"plain": [abs(z) for z in p.zs]}, "ReLU is not"),
+        ("relu-family", lambda p: leaky(p, 0.1), "ten times too large"),
+        ("relu-family", lambda p: leaky(p, -0.01), "keeps its sign"),
+        ("one-neuron", lambda p: {"z": dot(p.w, p.x)}, "left out the bias"),
+        ("one-neuron", lambda p: {"p": dot(p.w, p.x) + p.b}, "through the sigmoid"),
+        ("softmax", lambda p: {"probabilities": shares(p.scores)}, "exponentiates"),
+        ("softmax-two-classes", lambda p: {"p": p.cat / (p.cat + p.dog)}, "exponentiates"),
+        ("chain-of-slopes", lambda p: {"overall": sum(p.slopes)}, "added the slopes"),
+        ("vanishing-gradient", lambda p: {"best": p.depth / 4}, "added the slopes"),
+        ("chain-rule-neuron", lambda p: {"derivative": "s - s^2"}, "what is inside"),
+        ("prelu-slope-in-a", lambda p: {"slope": 0.25}, "with respect to"),
+    ],
+)
+def test_a_common_mistake_is_named(attempt, id, slip, told):
+    [mark] = attempt(id, slip)
+    assert mark.status in ("incorrect", "partial")
+    assert told in mark.feedback
+
+
+def test_one_early_slip_costs_its_cell_and_the_rest_follows_through(attempt):
+    def solve(p):
+        rows = {"tanh": tanh, "relu": lambda z: max(z, 0), "prelu": lambda z: max(z, z / 4)}
+        rows["leaky-relu"] = lambda z: max(z, z / 100)
+        rows["sigmoid"] = lambda z: sig(-abs(z))
+        return {"table": {name: network(p, f) for name, f in rows.items()}}
+
+    [mark] = attempt("five-activations", solve)
+    # Each of the 20 cells is worth 0.25. One is lost, and the two after it earn half.
+    assert mark.score == 4.5
+    assert "where sigmoid has" in mark.feedback
+
+
+@pytest.mark.parametrize("id", ["name-the-curves", "name-the-slope-curves"])
+def test_the_curves_are_keyed_as_they_are_drawn(bundled, mark, id):
+    variant = bundled.draw(id, "sample").variants[0]
+    options = [text.lower() for text in variant.form(variant.plan.slots()[0]).options]
+    letters = [
+        next(letter for letter, text in zip("abcde", options, strict=True) if text.startswith(name))
+        for name in variant.params["fs"]
+    ]
+    assert mark(bundled, {"curves": ", ".join(letters)}, id)["curves"].status == "correct"
+
+
+def test_every_exercise_is_complete_and_in_a_quiz(bundled):
+    plans = [bundled.plan(id) for id in bundled.exercise_ids]
+    assigned = {id for name in bundled.quiz_names for id in bundled.quiz(name)[2]}
+    assert assigned == {*bundled.exercise_ids}
+    assert [p.id for p in plans if not (p.exercise.hints and p.exercise.solution)] == []
+    types = {part.__struct_config__.tag for p in plans for part in p.exercise.parts.values()}
+    wanted = "number vector table derivative expression choice choices match order interval text"
+    assert types >= {*wanted.split(), "code"}
+
+
+def test_every_students_figures_can_be_drawn(bundled):
+    illustrated = [id for id in bundled.exercise_ids if bundled.plan(id).exercise.figures]
+    assert "five-activations" in illustrated
+    for id in illustrated:
+        for number in range(25):
+            check_figures(bundled.draw(id, f"sample-{number}").variants[0])
+
+
+def test_the_network_shows_the_students_own_numbers(bundled):
+    variant = bundled.draw("five-activations", "sample").variants[0]
+    [picture] = pictures_of(variant)
+    shown = re.findall(r">(?:bias )?(−?[\d.]+)</text>", picture.data.decode())
+    assert sorted(float(text.replace("−", "-")) for text in shown) == sorted(
+        variant.params.values()
+    )
+
+
+def test_the_manual_lists_every_exercise_and_everyones_maximum(bundled):
+    assert {*re.findall(r"\| `([\w-]+)` \| [a-z]", MANUAL)} == {*bundled.exercise_ids}
+    listed = {name: float(points) for name, points in re.findall(r"`(\S+)` \| (\d+) \|", MANUAL)}
+    for student in ("sample-1", "sample-2", "sample-3"):
+        papers = (bundled.draw(name, student) for name in bundled.quiz_names)
+        assert {p.quiz: view_paper(bundled, p, figures=False).points for p in papers} == listed
