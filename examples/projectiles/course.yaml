@@ -1,0 +1,3 @@
+title: Projectiles
+# Anyone who has the seed and the exercises can work out every key. Choose your own.
+seed: public-sample
