@@ -1,0 +1,119 @@
+"""A course with every answer type, a site that serves it, and a browser."""
+
+import html
+import json
+import os
+import re
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+import grader
+from grader.web.app import create_app, listen
+from grader.web.site import Options
+
+STUDENT = "sample-1"
+
+
+@pytest.fixture
+def root(tmp_path):
+    """A copy of the sample course, which a test may change."""
+    return shutil.copytree(Path(__file__).parent / "course", tmp_path / "course")
+
+
+@pytest.fixture
+def numbers(root):
+    """numbers(quiz) has the student's params, by name."""
+
+    def draw(quiz="everything", student=STUDENT):
+        variants = grader.load_course(root).draw(quiz, student).variants
+        return {name: int(value) for each in variants for name, value in each.params.items()}
+
+    return draw
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """saved(quiz) is the folder that the site saves the student's answers in."""
+    return lambda quiz="everything": tmp_path / "out" / quiz / STUDENT
+
+
+class Visit:
+    """One page, and the requests that its script would make."""
+
+    def __init__(self, client, path):
+        self.client, self.response = client, client.get(path, follow_redirects=True)
+        self.text = html.unescape(self.response.text)
+        found = re.search(r'id="setup">(.*?)</script>', self.response.text, re.S)
+        self.setup = json.loads(found[1]) if found else {}
+
+    def ask(self, what, **body):
+        body = {**self.setup["place"], **body}
+        return self.client.post(f"/api/{what}", json=body, headers={"Origin": "http://localhost"})
+
+    def type(self, texts, **extra):
+        held = self.setup["texts"]
+        changes = [{"name": n, "text": t, "was": [held[n]], **extra} for n, t in texts.items()]
+        reply = self.ask("save", changes=changes).json
+        held.update(reply.get("texts", {}))
+        return reply
+
+
+@pytest.fixture
+def site(root, tmp_path):
+    """site(**options) starts a site with no socket, and returns a function that visits a path."""
+
+    def start(**options):
+        options = {"student": STUDENT, **options}
+        client = create_app(Options(root, tmp_path / "out", **options)).test_client()
+        return lambda path: Visit(client, path)
+
+    return start
+
+
+@pytest.fixture
+def serve(root, tmp_path):
+    """serve(**options) starts a real server, and returns its address."""
+    servers = []
+
+    def start(**options):
+        servers.append(listen(Options(root, tmp_path / "out", STUDENT, **options), 0))
+        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{servers[-1].port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+
+
+# Playwright keeps an event loop running in this thread, so it must not outlast the module.
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        give_up = pytest.fail if os.environ.get("GRADER_TESTS_NEED_TOOLS") else pytest.skip
+        give_up("The browser tests need chromium on the PATH.")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    """A script error, or a request to another host, fails the test."""
+    faults = []
+    with browser.new_context() as context:
+        context.set_default_timeout(20_000)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on(
+            "request",
+            lambda sent: (
+                sent.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:"))
+                or faults.append(sent.url)
+            ),
+        )
+        yield context.new_page()
+    assert faults == []

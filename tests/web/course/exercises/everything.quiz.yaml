@@ -1,0 +1,3 @@
+title: Every kind of answer
+intro: One part of **each** type.
+exercises: [typed, picked, grid, coded]
