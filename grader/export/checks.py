@@ -82,7 +82,7 @@ def _remarks(mark: Mark, submission: Submission) -> Iterator[Remark]:
 
 def place_of(submission: Submission, typed: str, line: int) -> Place:
     """An answer in code has its file's name for its text."""
-    if not line and typed.lower().endswith(CODE) and typed in submission.files:
+    if typed.lower().endswith(CODE) and typed in submission.files:
         home = Path(submission.name)
         return Place(str((home if home.is_dir() else home.parent) / typed))
     return Place(submission.sheet.file if submission.sheet else "", line)

@@ -115,7 +115,7 @@ def _item(
         bank,
         question,
         {address: [(gap.label, "")]},
-        lambda picture: f"%24IMS-CC-FILEBASE%24/{_path(picture)}",
+        lambda picture: f"$IMS-CC-FILEBASE$/{_path(picture)}",
         alone=True,
         shift=shift,
     )
