@@ -181,6 +181,8 @@ def test_a_fault_is_placed_where_it_was_written():
         (Derivative(of="z!"), "factorial has no derivative"),
         (Derivative(of="w z"), "'w' is not a number"),
         (Derivative(of="σ(z)", forbid=("z",)), "Write one under 'model'"),
+        (Derivative(of="z^2", define={"s": "e^z sin z"}, forbid=("z",)), "under 'model'"),
+        (Derivative(of="max(z, 0)", define={"s": "z > 0"}, forbid=("z",)), "under 'model'"),
         (Derivative(of="z^2", model="z"), "would not be marked correct"),
     ],
 )

@@ -14,6 +14,7 @@ import sympy
 from grader.errors import Unreadable
 from grader.maths.formulas.core import filled, template
 from grader.maths.formulas.functions import FUNCTIONS
+from grader.maths.formulas.rational import is_rational
 from grader.maths.formulas.sizes import check_size
 from grader.maths.formulas.tree import (
     CONDITIONS,
@@ -22,6 +23,7 @@ from grader.maths.formulas.tree import (
     Node,
     call,
     folded,
+    free_names,
     joined,
     named,
     nodes,
@@ -176,9 +178,21 @@ def _product(expression: Any) -> Node:
 @lru_cache(maxsize=64)
 def eliminated(tree: Node, variable: str, name: str, definition: Node) -> tuple[Node, ...]:
     """Lowered `tree` with a variable put in terms of `name`, once for each solution."""
+    # sympy can take minutes over an equation that mixes kinds of function.
+    inside = [n for n in nodes(definition) if n.args and variable in free_names(n)]
+    functions = [node.op for node in inside if not is_rational(node)]
+    if len(functions) > 1 and set(functions) != {"exp"}:
+        return ()
     try:
         equation = sympy.Symbol(name) - _native(definition)
-        solutions = sympy.solve(equation, sympy.Symbol(variable), simplify=False, check=False)
+        solutions = sympy.solve(
+            equation,
+            sympy.Symbol(variable),
+            simplify=False,
+            check=False,
+            cubics=False,
+            quartics=False,
+        )
         forms = [_native(tree).subs(sympy.Symbol(variable), value) for value in solutions]
         return tuple(from_sympy(sympy.factor(sympy.expand(form))) for form in forms)
     except (NotImplementedError, Unreadable):

@@ -1,6 +1,7 @@
 """Writes a tree as typed maths that reads back the same, and as LaTeX."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 from grader.maths.exact import show_decimal, terminates
@@ -55,6 +56,15 @@ def _spelt_out(node: Node) -> Node:
     return call("mul", ONE, node) if node.op == "inv" else node
 
 
+def _sum(node: Node, write: Callable[[Node, int], str]) -> str:
+    if node.op == "neg":
+        return f"-{write(node.args[0], _PRODUCT)}"
+    return write(node.args[0], _SUM) + "".join(
+        f" - {write(arg.args[0], _PRODUCT)}" if arg.op == "neg" else f" + {write(arg, _PRODUCT)}"
+        for arg in map(_spelt_out, node.args[1:])
+    )
+
+
 def _ends_in_division(node: Node) -> bool:
     node = _spelt_out(node)
     if node.op == "neg":
@@ -68,15 +78,8 @@ def _typed(node: Node) -> str:
         return show_decimal(node.value)
     if not args:
         return node.name or op
-    if op == "add":
-        return typed(args[0], _SUM) + "".join(
-            f" - {typed(arg.args[0], _PRODUCT)}"
-            if arg.op == "neg"
-            else f" + {typed(arg, _PRODUCT)}"
-            for arg in map(_spelt_out, args[1:])
-        )
-    if op == "neg":
-        return f"-{typed(args[0], _PRODUCT)}"
+    if op in ("add", "neg"):
+        return _sum(node, typed)
     if op == "mul":
         text = typed(args[0], _SUM if _spelt_out(args[0]).op == "neg" else _PRODUCT)
         for index, (before, arg) in enumerate(pairwise(args)):
@@ -110,15 +113,8 @@ def _latex(node: Node) -> str:
         return rf"\left({digits} \times 10^{{{power}}}\right)" if power else digits
     if not args:
         return _latex_name(node.name or op)
-    if op == "add":
-        return latex(args[0], _SUM) + "".join(
-            f" - {latex(arg.args[0], _PRODUCT)}"
-            if arg.op == "neg"
-            else f" + {latex(arg, _PRODUCT)}"
-            for arg in map(_spelt_out, args[1:])
-        )
-    if op == "neg":
-        return f"-{latex(args[0], _PRODUCT)}"
+    if op in ("add", "neg"):
+        return _sum(node, latex)
     if op == "mul":
         return _latex_product(args)
     if op == "pow":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
 from grader.maths.formulas.names import plain
-from grader.maths.formulas.tree import E, Node, free_names, nodes, rebuild, substitute
+from grader.maths.formulas.tree import CONDITIONS, E, Node, free_names, nodes, rebuild, substitute
 
 
 class Rules(NamedTuple):
@@ -62,6 +62,7 @@ def rewritings(tree: Node, defines: Mapping[str, Node], rules: Rules) -> Iterato
 
 
 def _folded_back(tree: Node, names: Mapping[Node, Node]) -> Node:
-    if tree in names or not tree.args:
+    # A name cannot stand where a condition must.
+    if (tree in names and tree.op not in CONDITIONS) or not tree.args:
         return names.get(tree, tree)
     return Node(tree.op, tuple(_folded_back(arg, names) for arg in tree.args))
