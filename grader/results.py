@@ -59,7 +59,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     # The model answer, present only under `reveal: solution`.
     key: str = ""
     line: int = 0
-    cells: tuple["Mark", ...] = ()
+    cells: "tuple[Mark, ...]" = ()
 
     @property
     def name(self) -> str:
