@@ -51,7 +51,11 @@ class Roster(Struct, frozen=True):
         return next((found.index(name) for name in headings if name in found), None)
 
     def is_points_row(self, row: Row) -> bool:
-        return self.platform == "canvas" and "pointspossible" in map(heading, row.cells[:2])
+        return self.platform == "canvas" and _gives_points(row)
+
+
+def _gives_points(row: Row) -> bool:
+    return "points possible" in (" ".join(cell.lower().split()) for cell in row.cells)
 
 
 def heading(text: str) -> str:
@@ -84,7 +88,7 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
 
 
 def _is_canvas(headings: set[str], rows: Sequence[Row]) -> bool:
-    points = any("pointspossible" in map(heading, row.cells[:2]) for row in rows[:3])
+    points = any(map(_gives_points, rows[:3]))
     return points or not headings.isdisjoint(("sisloginid", "sisuserid"))
 
 

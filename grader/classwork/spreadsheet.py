@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader import files
 from grader.errors import GraderError, Place, Problem
+from grader.inert import inert
 
 MAX_BYTES = 50_000_000
 SEPARATORS = ",;\t"
@@ -65,4 +66,7 @@ def write_rows(path: Path, rows: Iterable[Sequence[str]], separator: str = ",") 
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    write_rows(path, ([*map(defused, row)] for table in ([header], rows) for row in table))
+    write_rows(
+        path,
+        ([defused(inert(cell)) for cell in row] for table in ([header], rows) for row in table),
+    )

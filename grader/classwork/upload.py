@@ -1,16 +1,34 @@
 """The instructor's own Canvas or Moodle export, filled in for upload."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.classwork.records import Record
 from grader.classwork.roster import Roster, heading
-from grader.classwork.spreadsheet import defused, number, write_rows
+from grader.classwork.spreadsheet import Row, defused, write_rows
 from grader.errors import GraderError, Place, Problem, suggest
 
 FILES = ("canvas.csv", "moodle.csv")
-_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)\s*")
+_ASSIGNMENT = re.compile(r"(.*)[(（](\d+)[)）]\s*")
+# Canvas reads these by position.
+_IDENTITY = (
+    *("student", "lastname", "firstname", "id", "sisuserid", "sisloginid"),
+    *("integrationid", "rootaccount", "section"),
+)
+
+
+class _Scale(NamedTuple):
+    """What the platform marks the assignment out of, and its decimal mark."""
+
+    points: float
+    mark: str
+
+    def show(self, score: float) -> str:
+        return f"{score:.2f}".replace(".", self.mark)
 
 
 class Upload:
@@ -23,6 +41,20 @@ class Upload:
             self.column = self._assignment([column] if column else titles, bool(column))
         else:
             self.column = roster.column("grade")
+        self.scales = {
+            key: _scale(row.cells[at], Place(roster.file, row.line))
+            for key, row, at in self._points()
+            if row.cells[at].strip()
+        }
+
+    def _points(self) -> Iterator[tuple[int, Row, int]]:
+        """Where the assignment's points are: in each Moodle line, or once in Canvas, as line 0."""
+        roster = self.roster
+        if (at := roster.column("maximumgrade")) is not None and roster.platform == "moodle":
+            lines = {student.line for student in roster.students}
+            yield from ((row.line, row, at) for row in roster.rows if row.line in lines)
+        elif self.column is not None:
+            yield from ((0, row, self.column) for row in roster.rows if roster.is_points_row(row))
 
     @property
     def heading(self) -> str:
@@ -50,40 +82,44 @@ class Upload:
 
     def _canvas(self, records: Mapping[int, Record]) -> Iterator[list[str]]:
         """Only the one assignment and the graded students, since a blank would erase a grade."""
-        roster = self.roster
-        width = (roster.column("section") or 0) + 1
-        points = next((row.cells for row in roster.rows if roster.is_points_row(row)), None)
-        worth = points[self.column] if points and self.column is not None else ""
-        worth = worth or number(max(record.max_score for record in records.values()))
-        yield [*roster.header[:width], self.heading]
-        yield [*(points[:width] if points else ["    Points Possible", *[""] * (width - 1)]), worth]
+        roster, scale = self.roster, self.scales.get(0)
+        kept = [at for name in _IDENTITY if (at := roster.column(name)) is not None]
+        yield [*(roster.header[at].strip() for at in kept), self.heading]
+        if self.column is None:
+            points = max(record.max_score for record in records.values())
+            scale = _Scale(points, ".")
+        if scale:
+            yield ["    Points Possible", *[""] * (len(kept) - 1), scale.show(scale.points)]
         for row in roster.rows:
             record = records.get(row.line)
-            if record and (
-                grade := "EX" if record.standing == "excused" else _grade(record, worth)
-            ):
-                yield [*map(defused, row.cells[:width]), grade]
+            if record and (record.score is not None or record.standing == "excused"):
+                yield [*(defused(row.cells[at]) for at in kept), _grade(record, scale) or "EX"]
 
     def _moodle(self, records: Mapping[int, Record]) -> Iterator[list[str]]:
         """Every row, since Moodle skips those that are unchanged or have no grade."""
-        roster = self.roster
-        most, comments = roster.column("maximumgrade"), roster.column("feedbackcomments")
-        yield roster.header
-        for row in roster.rows:
+        comments = self.roster.column("feedbackcomments")
+        yield self.roster.header
+        for row in self.roster.rows:
             # Moodle would save a changed comment.
             cells = [cell if at == comments else defused(cell) for at, cell in enumerate(row.cells)]
-            record, worth = records.get(row.line), "" if most is None else row.cells[most]
-            if record and self.column is not None:
-                cells[self.column] = _grade(record, worth) or cells[self.column]
+            if (record := records.get(row.line)) and self.column is not None:
+                cells[self.column] = _grade(record, self.scales.get(row.line)) or cells[self.column]
             yield cells
 
 
-def _grade(record: Record, worth: str) -> str:
-    """The score on the platform's scale, written with the same decimal mark as `worth`."""
+def _scale(text: str, place: Place) -> _Scale:
+    comma = re.search(r",(?:\d\d?|\d{4,})$", text.strip())
+    digits = text.replace(".", "").replace(",", ".") if comma else text.replace(",", "")
+    with suppress(ValueError):
+        if 0 <= float(digits) < math.inf:
+            return _Scale(float(digits), "," if comma else ".")
+    message = f"The assignment's points should be a number, not '{text[:40]}'."
+    raise GraderError(Problem(place, message))
+
+
+def _grade(record: Record, scale: _Scale | None) -> str:
     if record.score is None:
         return ""
-    score, comma = record.score, re.search(r",\d{1,2}$|,\d{4,}$", worth.strip())
-    digits = worth.replace(".", "").replace(",", ".") if comma else worth.replace(",", "")
-    if re.fullmatch(r"\s*\d+(\.\d*)?\s*", digits) and float(digits) and record.max_score:
-        score *= float(digits) / record.max_score
-    return f"{score:.2f}".replace(".", "," if comma else ".")
+    scale = scale or _Scale(0, ".")
+    scaled = scale.points and record.max_score
+    return scale.show(record.score * scale.points / record.max_score if scaled else record.score)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,11 +20,16 @@ def versions(root: Path) -> dict[str, str]:
     for folder in ("exercises", "reference", "templates"):
         paths += _files(root / folder)
     found = {path.relative_to(root).as_posix(): digest(path.read_bytes()) for path in paths}
+    return dict(sorted(found.items())) | {GRADER: _grader_version()}
+
+
+@cache
+def _grader_version() -> str:
     # The source itself, because a version number does not change with every fix.
     source = [*_files(Path(grader.__file__).parent), *_files(bundled("templates"))]
     pieces = [digest(path.read_bytes()) for path in source]
     pieces += [*map(version, _LIBRARIES), str(sys.version_info[:2])]
-    return dict(sorted(found.items())) | {GRADER: digest(" ".join(pieces).encode())}
+    return digest(" ".join(pieces).encode())
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -158,6 +158,26 @@ def test_broken_gradescope_metadata(room, text):
     assert "not Gradescope's metadata" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("points", "lines"),
+    [
+        ('"1,000.00"', ["    Points Possible,,,,,1000.00", "600.00"]),
+        ('"20,50"', ['    Points Possible,,,,,"20,50"', '"12,30"']),
+        # A row of points would change the assignment's.
+        ("", ["6.00"]),
+        ("n/a", None),
+    ],
+)
+def test_the_platforms_points_set_the_scale(room, points, lines):
+    roster = room.file("c.csv", CANVAS.replace("20.00", points))
+    done = room.grade({"one.yaml": room.sheet(a=1)}, "--roster", roster)
+    if lines:
+        written = room.read("canvas.csv").replace('"One, Sample",101,001,one,A,', "")
+        assert written.splitlines()[1:] == lines
+    else:
+        assert "c.csv:3: The assignment's points should be a number" in done.stderr
+
+
 def link(name):
     entry = zipfile.ZipInfo(name)
     entry.external_attr = (stat.S_IFLNK | 0o777) << 16
