@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
+from math import fabs
+from operator import lt
 from typing import Any, ClassVar, NamedTuple
 
 from grader.answers.base import Form, Reading, Setting, work_out
@@ -10,7 +12,7 @@ from grader.answers.rounded import Rounded
 from grader.maths.exact import Real, exactly, show_exact, to_fraction
 from grader.maths.expressions import names_in
 from grader.maths.numbers import Typed, read_number
-from grader.maths.precision import Precision, fixed, ten_to
+from grader.maths.precision import Precision, fixed, gap_in_units
 from grader.results import Verdict
 
 CORRECT = Verdict("correct")
@@ -66,7 +68,7 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
         value = to_fraction(computed)
     except ValueError as error:
         raise fault(source, f"The key '{source}' is unusable: {error}.") from error
-    exact = not isinstance(computed, Real) or computed.ratio is not None
+    exact = not isinstance(computed, Real) or computed.bottom != 0
     if not exact and precision.exact:
         # Reference code may have divided plain floats, as in 1/3.
         simple = value.limit_denominator(100_000)
@@ -82,10 +84,10 @@ def untypable(keys: Sequence[NumberKey], precision: Precision) -> Iterator[str]:
 
 def carried(typed: Typed, key: NumberKey) -> Any:
     """A student's value for later parts. A wild one could keep the reference busy for ever."""
-    if abs(typed.value) > 1000 * (abs(key.value) + 10):
+    value = exactly(typed.value)
+    if fabs(value) > 1000 * (fabs(key.computed) + 10):
         raise ValueError("too far from the key to follow through")
-    whole = isinstance(key.computed, int) and typed.value.denominator == 1
-    return int(typed.value) if whole else exactly(typed.value)
+    return value.top if isinstance(key.computed, int) and value.bottom == 1 else value
 
 
 def show_typed(typed: Typed) -> str:
@@ -115,7 +117,8 @@ def compare_number(typed: Typed, key: Fraction, precision: Precision) -> Verdict
     if key and precision.accepts(value * 100, key):
         return _slip("percentage", "This is 100 times too small. Is a percentage asked for?")
     place = precision.last_place(key)
-    if place is not None and abs(value - key) < min(ten_to(place + 1), abs(key) / 100):
+    near = place is not None and lt(*gap_in_units(value, key, place + 1))
+    if near and 100 * abs(value - key) < abs(key):
         message = "This is close, but not close enough. Keep more digits in your working."
         return Verdict("incorrect", message, "imprecise")
     return _WRONG
@@ -125,9 +128,9 @@ def _shortens(typed: Typed, key: Fraction) -> bool:
     """Whether the answer is the key, rounded or cut off at the last digit typed."""
     if typed.place is None:
         return False
-    gap, unit = abs(typed.value - key), ten_to(typed.place)
-    if typed.place >= 0 and 10 * gap > abs(key):
+    if typed.place >= 0 and 10 * abs(typed.value - key) > abs(key):
         return False
+    gap, unit = gap_in_units(typed.value, key, typed.place)
     return 2 * gap <= unit or (gap < unit and abs(typed.value) < abs(key))
 
 

@@ -1,7 +1,6 @@
 """Drawing params. Changing how a value is picked changes every student's numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from itertools import count, product
 from math import perm
@@ -9,7 +8,7 @@ from typing import Any
 
 from grader.course.model import Draw
 from grader.maths.dice import Dice
-from grader.maths.exact import exactly, lift, to_fraction
+from grader.maths.exact import Real, exactly, lift, to_fraction
 
 
 def draw_faults(draw: Draw) -> Iterator[str]:
@@ -31,9 +30,9 @@ def draw_faults(draw: Draw) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1024)
-def _grid(low: float, high: float, step: float | None) -> tuple[Fraction, Fraction, int]:
+def _grid(low: float, high: float, step: float | None) -> tuple[Real, Real, int]:
     first, stride = to_fraction(low), to_fraction(step or 1)
-    return first, stride, (to_fraction(high) - first) // stride + 1
+    return exactly(first), exactly(stride), (to_fraction(high) - first) // stride + 1
 
 
 def _choices(draw: Draw) -> int:
@@ -46,8 +45,8 @@ def _value(draw: Draw, index: int) -> Any:
     if draw.choice is not None:
         return lift(draw.choice[index])
     first, stride, _ = _grid(draw.min, draw.max, draw.step)
-    value = first + index * stride
-    return int(value) if first.denominator == stride.denominator == 1 else exactly(value)
+    value = first + stride * index
+    return value.top if first.bottom == stride.bottom == 1 else value
 
 
 def _values(draw: Draw, indices: Sequence[int]) -> Any:

@@ -28,7 +28,10 @@ class Slot(Struct, frozen=True, eq=False):
     late_bindings: Mapping[str, str]
     # The earlier cells of the row that the key or its mistakes name.
     beside: Mapping[str, "Slot"]
-    # Every name that the key depends on, through bindings, `let` and earlier answers.
+    # Those of `earlier` and `beside` that the key itself names.
+    inputs: "tuple[tuple[Slot, ...], ...]"
+    # Every name that the key depends on through bindings and `let`, and through earlier keys too.
+    names: frozenset[str]
     reach: frozenset[str]
 
     @property
@@ -108,9 +111,12 @@ def _slot(
     late = {name: source for name, source in late.items() if name in named}
     shadowed = early.keys() | (late.keys() - set().union(*map(names_in, late.values())))
     earlier = {name: slots for name, slots in parts.items() if name in named - shadowed}
-    inputs = [*beside.values(), *(slot for slots in earlier.values() for slot in slots)]
-    reach = _through(_through(named, early), exercise.let).union(*(slot.reach for slot in inputs))
-    return Slot(address, part, points, given, earlier, early, late, beside, frozenset(reach))
+    used = _through(set(part.uses()), late)
+    sources = {**earlier, **{name: (cell,) for name, cell in beside.items()}}
+    inputs = tuple(slots for name, slots in sources.items() if name in used)
+    names = frozenset(_through(_through(named, early), exercise.let))
+    reach = names.union(*(slot.reach for slots in inputs for slot in slots))
+    return Slot(address, part, points, given, earlier, early, late, beside, inputs, names, reach)
 
 
 def _through(names: set[str], definitions: Mapping[str, str]) -> set[str]:

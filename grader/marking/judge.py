@@ -12,16 +12,28 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.answers.base import Part, Setting, Workspace
+from grader.answers.base import Part, Workspace
 from grader.course.slots import Slot
 from grader.course.swaps import KnownMistake
 from grader.course.variant import Keys, Variant
 from grader.maths.exact import to_fraction
 from grader.results import Verdict, status_for
 
+_ALL = Fraction(1)
 _FOLLOWS = "This follows from your own earlier answer, so it earns part of the credit."
 # A way to be right or knowingly wrong: how to compare, and the verdict that a match gets.
 Theory = tuple[Callable[[], Sequence[Verdict]], Callable[[], Verdict]]
+
+
+class _Slip(Struct, frozen=True):
+    feedback: Callable[[], str]
+    code: str
+    credit: float
+
+    def verdict(self, share: Fraction) -> Verdict:
+        credit = to_fraction(self.credit) * share
+        status, code = status_for(credit), str(self.code)
+        return Verdict(status, self.feedback(), code, credit, recognised=share > 0, markup=True)
 
 
 class _Judged(Struct, frozen=True):
@@ -54,22 +66,19 @@ class Judge:
         self._judged[slot] = _Judged(value, verdicts, grounded or self._grounded(slot))
         return verdicts
 
-    def _inputs(self, slot: Slot) -> list[Slot]:
+    def _inputs(self, slot: Slot) -> Sequence[Slot]:
         """The earlier slots that the key reads."""
-        if not (slot.earlier or slot.beside):
-            return []
+        if all(len(slots) == 1 for slots in slot.inputs):
+            return [slots[0] for slots in slot.inputs]
         keys, read = self.variant.keys, []
 
         def note(earlier: Slot) -> Any:
             read.append(earlier)
             return keys.value(earlier)
 
-        setting = keys.setting(slot, note)
-        if any(len(slots[0].address) > 1 for slots in slot.earlier.values()):
-            # Only working the key out shows which cells of a table it takes.
-            slot.part.key(setting)
-        spare = (slot.earlier.keys() | slot.beside.keys()) - slot.part.uses()
-        return [at for at in read if slot.late_bindings or at.address[-1] not in spare]
+        # Only working the key out shows which cells of a table it takes.
+        slot.part.key(keys.setting(slot, note))
+        return [at for at in read if any(at in slots for slots in slot.inputs)]
 
     def _grounded(self, slot: Slot) -> bool:
         return any(
@@ -101,41 +110,40 @@ class Judge:
     def _theories(self, slot: Slot, observed: Any) -> Iterator[Theory]:
         keys, part = self.variant.keys, slot.part
 
-        def compare(part: Part, setting: Callable[[], Setting]) -> Sequence[Verdict]:
-            return part.compare(observed, part.key(setting()))
+        def compare(part: Part, keys: Callable[[], Keys], own: bool) -> Sequence[Verdict]:
+            return part.compare(
+                observed, part.key(keys().setting(slot, self._own if own else None))
+            )
 
-        def swapped(mistake: KnownMistake, own: bool) -> Setting:
-            if mistake not in self._swapped:
-                self._swapped[mistake] = self.variant.keys_under(mistake.names)
-            return self._swapped[mistake].setting(slot, self._own if own else None)
+        def theory(part: Part, keys: Callable[[], Keys], own: bool, slip: _Slip) -> Theory:
+            return partial(compare, part, keys, own), partial(slip.verdict, share if own else _ALL)
 
-        true, own = partial(keys.setting, slot), partial(keys.setting, slot, self._own)
-        answered = [self._judged[at] for at in self._inputs(slot) if at in self._judged]
+        inputs = self._inputs(slot)
+        answered = [self._judged[at] for at in inputs if at in self._judged]
+        accepted = all(judged.accepted for judged in answered)
         # What a match on the student's own values is worth.
-        share = Fraction(1)
-        if not all(judged.accepted for judged in answered):
-            share = to_fraction(part.follow_through) * self._grounded(slot)
+        share = _ALL if accepted else to_fraction(part.follow_through) * self._grounded(slot)
         if answered:
-            yield partial(compare, part, own), partial(_followed, share)
+            yield partial(compare, part, lambda: keys, True), partial(_followed, share)
         for number, listed in enumerate(part.mistakes, 1):
-            wrong, code = part.mistaken(listed.answer), listed.code or f"mistake-{number}"
             text = partial(keys.keyless(slot).render, listed.feedback)
-            credit = to_fraction(listed.credit)
-            yield partial(compare, wrong, true), partial(_slip, text, code, credit)
-            if slot.earlier or slot.beside:
-                yield (
-                    partial(compare, wrong, own),
-                    partial(_slip, text, code, credit * share, share),
-                )
-        reach = slot.reach | _words(self.variant.params)
+            slip = _Slip(text, listed.code or f"mistake-{number}", listed.credit)
+            for own in (False, True) if slot.earlier or slot.beside else (False,):
+                yield theory(part.mistaken(listed.answer), lambda: keys, own, slip)
+        words = _words(self.variant.params)
+        # A mistake made further up shows here only if the steps between were left out or wrong.
+        reach = words | (slot.names if accepted and len(answered) == len(inputs) else slot.reach)
         for known in self.mistakes:
             if not known.affects.isdisjoint(reach):
-                text, credit = partial(str, known.swap.feedback), to_fraction(known.swap.credit)
-                if slot.earlier or slot.beside:
-                    slip = partial(_slip, text, known.code, credit * share, share)
-                    yield partial(compare, part, partial(swapped, known, True)), slip
-                slip = partial(_slip, text, known.code, credit)
-                yield partial(compare, part, partial(swapped, known, False)), slip
+                slip = _Slip(known.swap.feedback.strip, known.code, known.swap.credit)
+                if inputs and not known.affects.isdisjoint(words | slot.names):
+                    yield theory(part, partial(self._keys_under, known), True, slip)
+                yield theory(part, partial(self._keys_under, known), False, slip)
+
+    def _keys_under(self, mistake: KnownMistake) -> Keys:
+        if mistake not in self._swapped:
+            self._swapped[mistake] = self.variant.keys_under(mistake.names)
+        return self._swapped[mistake]
 
 
 def _is_open(verdict: Verdict) -> bool:
@@ -156,13 +164,6 @@ def _followed(share: Fraction) -> Verdict:
         return Verdict("partial", _FOLLOWS, "follow-through", share)
     message = "This follows from your earlier answers, but they are wrong. Start with those."
     return Verdict("incorrect", message, "follows-wrong-answers")
-
-
-def _slip(
-    text: Callable[[], str], code: str, credit: Fraction, share: Fraction = Fraction(1)
-) -> Verdict:
-    status = status_for(credit)
-    return Verdict(status, text().strip(), str(code), credit, recognised=share > 0, markup=True)
 
 
 def _merge(direct: Verdict, found: Verdict) -> Verdict:

@@ -15,6 +15,7 @@ _KEY = re.compile(r""" *("[^"\n]*"|'[^'\n]*'|(?!- )[^\s#:"'\[\]{}|>][^:：#]*)[:
 _ITEM = re.compile(r" *(?:-(?: |$)|---|\.\.\.)")
 _ANCHOR = re.compile(r"&([\w-]+)(?: +|$)|!!(?:str|float|int|bool|null|seq|map)(?: +|$)")
 _BLOCK = re.compile(r"[|>][-+1-9]{0,2}(?: +#.*)?")
+_ORDINARY = re.compile(r"[-\d.][\w.()*/^+ -]*")
 _COMMENT = re.compile(r"(?:^|\s)#")
 _ESCAPE = re.compile(
     r"""\\(?:(?P<yaml>["\\/\s]|u[0-9a-fA-F]{4}|x[0-9A-F]{2}|U[0-9A-F]{8}|[tr](?![a-z])"""
@@ -36,8 +37,9 @@ def quote(text: str) -> str:
 def strict(text: str) -> str:
     """Raises `Malformed` at a line that is neither an entry nor part of one."""
     # JSON writes a character such as 𝜎 as two escapes, which YAML refuses.
-    text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
-    lines = [_indented(line) for line in re.split(r"\r\n?|\n", text)]
+    if "\\u" in text:
+        text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
+    lines = [_indented(line) for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")]
     if len(lines) > yamltree.MAX_NODES:
         raise TooLarge(0, f"A sheet can have at most {yamltree.MAX_NODES:,} lines.")
     output = [""] * len(lines)
@@ -72,14 +74,15 @@ def _line_up(levels: list[int], depth: int, line: int) -> None:
 
 
 def _indented(line: str) -> str:
+    if line.isascii() and "\t" not in line:
+        return line
     body = line.lstrip(" \t\xa0\u3000")
     lead = line[: len(line) - len(body)]
     return (lead.replace("\t", "    ") if "\t" in lead else lead).replace("\xa0", " ") + body
 
 
 def _is_empty(line: str) -> bool:
-    body = line.lstrip()
-    return not body or body.startswith(("#", "```"))
+    return (line.lstrip() or "#").startswith(("#", "```"))
 
 
 def _depth(line: str) -> int:
@@ -114,6 +117,9 @@ def _entry(
             break
         end = number + 1
     rest = lines[at + 1 : end]
+    if not rest and _ORDINARY.fullmatch(value):
+        output[at] = f"{head}'{value}'"
+        return end
     if _BLOCK.fullmatch(value) or _is_yaml("\n".join([value, *rest]).strip(), anchors):
         output[at:end] = [head + value, *(f" {line}" for line in rest)]
         return end

@@ -4,6 +4,8 @@ import hashlib
 import json
 from collections.abc import Iterable
 
+_encode = json.JSONEncoder(check_circular=False).encode
+
 
 class Dice:
     """Draws that depend only on their labels: not on order, platform or Python version."""
@@ -15,7 +17,7 @@ class Dice:
         return Dice(*self.labels, *labels)
 
     def digest(self) -> bytes:
-        return hashlib.sha256(json.dumps(self.labels).encode()).digest()
+        return hashlib.sha256(_encode(self.labels).encode()).digest()
 
     def below(self, count: int) -> int:
         return int.from_bytes(self.digest(), "big") % count

@@ -13,14 +13,16 @@ from typing import Any
 _MAX_BITS = 1200
 _ROUNDOFF = 2.0**-51
 _Spread = Callable[[float, float, float, float, float], float]
+# From a/b and c/d to a numerator and a denominator. Plain ints are far quicker than Fractions.
+_Rule = Callable[[int, int, int, int], tuple[int, int] | None]
 
 
-def _operators(apply: Callable[[Any, Any], Any], spread: _Spread) -> tuple[Any, Any]:
+def _operators(apply: Callable[[Any, Any], Any], rule: _Rule, spread: _Spread) -> tuple[Any, Any]:
     """An operator and its reflection. `spread` says how far the operands' errors reach."""
 
     def combine(a: "Real", b: "Real") -> "Real":
-        if a.ratio is not None and b.ratio is not None and (apply is not pow or _small(a, b)):
-            return exactly(apply(a.ratio, b.ratio))
+        if a.bottom and b.bottom and (ratio := rule(a.top, a.bottom, b.top, b.bottom)):
+            return _quotient(*ratio)
         x, y = float(a), float(b)
         value = apply(x, y)
         if isinstance(value, complex):
@@ -37,13 +39,14 @@ def _operators(apply: Callable[[Any, Any], Any], spread: _Spread) -> tuple[Any, 
     return forward, reflected
 
 
-def _small(base: "Real", power: "Real") -> bool:
-    assert base.ratio is not None
-    return power.is_integer() and abs(float(power)) * _bits(base.ratio) <= _MAX_BITS
+def _whole_power(a: int, b: int, c: int, d: int) -> tuple[int, int] | None:
+    if d != 1 or abs(c) * _bits(a, b) > _MAX_BITS:
+        return None
+    return (a**c, b**c) if c >= 0 else (b**-c, a**-c)
 
 
-def _bits(ratio: Fraction) -> int:
-    return max(ratio.numerator.bit_length(), ratio.denominator.bit_length())
+def _bits(top: int, bottom: int) -> int:
+    return (abs(top) | bottom).bit_length()
 
 
 def _power_spread(x: float, dx: float, y: float, dy: float, value: float) -> float:
@@ -56,22 +59,44 @@ class Real(float):
     Being a float, it passes through plain reference code, which so becomes exact as well.
     """
 
-    __slots__ = ("error", "ratio")
-    ratio: Fraction | None
+    __slots__ = ("bottom", "error", "top")
+    # In lowest terms. The bottom is 0 when the exact value is not known.
+    top: int
+    bottom: int
     error: float
 
-    __add__, __radd__ = _operators(operator.add, lambda x, dx, y, dy, _: dx + dy)
-    __sub__, __rsub__ = _operators(operator.sub, lambda x, dx, y, dy, _: dx + dy)
-    __mul__, __rmul__ = _operators(operator.mul, lambda x, dx, y, dy, _: abs(y) * dx + abs(x) * dy)
-    __truediv__, __rtruediv__ = _operators(
-        operator.truediv, lambda x, dx, y, dy, value: (dx + abs(value) * dy) / abs(y)
+    __add__, __radd__ = _operators(
+        operator.add, lambda a, b, c, d: (a * d + c * b, b * d), lambda x, dx, y, dy, _: dx + dy
     )
-    __floordiv__, __rfloordiv__ = _operators(operator.floordiv, lambda *_: 0.0)
-    __mod__, __rmod__ = _operators(operator.mod, lambda x, dx, y, dy, _: dx + abs(x / y) * dy)
-    __pow__, __rpow__ = _operators(pow, _power_spread)
+    __sub__, __rsub__ = _operators(
+        operator.sub, lambda a, b, c, d: (a * d - c * b, b * d), lambda x, dx, y, dy, _: dx + dy
+    )
+    __mul__, __rmul__ = _operators(
+        operator.mul,
+        lambda a, b, c, d: (a * c, b * d),
+        lambda x, dx, y, dy, _: abs(y) * dx + abs(x) * dy,
+    )
+    __truediv__, __rtruediv__ = _operators(
+        operator.truediv,
+        lambda a, b, c, d: (a * d, b * c),
+        lambda x, dx, y, dy, value: (dx + abs(value) * dy) / abs(y),
+    )
+    __floordiv__, __rfloordiv__ = _operators(
+        operator.floordiv, lambda a, b, c, d: (a * d // (b * c), 1), lambda *_: 0.0
+    )
+    __mod__, __rmod__ = _operators(
+        operator.mod,
+        lambda a, b, c, d: (a * d % (b * c), b * d),
+        lambda x, dx, y, dy, _: dx + abs(x / y) * dy,
+    )
+    __pow__, __rpow__ = _operators(pow, _whole_power, _power_spread)
+
+    @property
+    def ratio(self) -> Fraction | None:
+        return Fraction(self.top, self.bottom) if self.bottom else None
 
     def __neg__(self) -> "Real":
-        return _make(0.0 - float(self), None if self.ratio is None else -self.ratio, self.error)
+        return _make(0.0 - float(self), -self.top, self.bottom, self.error)
 
     def __pos__(self) -> "Real":
         return self
@@ -86,23 +111,28 @@ class Real(float):
     def __repr__(self) -> str:
         if not math.isfinite(self):
             return float.__repr__(self)
-        return show_decimal(to_fraction(self), None if self.ratio is not None else 15)
+        return show_decimal(to_fraction(self), None if self.bottom else 15)
 
 
-_NUMBERS = (int, float, Fraction)
+_NUMBERS = (float, int, Fraction)
+_LIFTED = (Real, int, str)
 
 
-def _make(value: float, ratio: Fraction | None, error: float) -> Real:
+def _make(value: float, top: int, bottom: int, error: float) -> Real:
     number = Real(value)
-    number.ratio = ratio
-    number.error = error
+    number.top, number.bottom, number.error = top, bottom, error
     return number
 
 
+def _quotient(top: int, bottom: int) -> Real:
+    value = top / bottom + 0.0
+    common = math.gcd(top, bottom) * (1 if bottom > 0 else -1)
+    top, bottom = top // common, bottom // common
+    return _make(value, top, bottom, 0.0) if _bits(top, bottom) <= _MAX_BITS else roughly(value, 0)
+
+
 def exactly(ratio: Fraction | int) -> Real:
-    ratio = ratio if isinstance(ratio, Fraction) else Fraction(ratio)
-    value = ratio.numerator / ratio.denominator
-    return _make(value, ratio, 0.0) if _bits(ratio) <= _MAX_BITS else roughly(value, 0.0)
+    return _quotient(*ratio.as_integer_ratio())
 
 
 def roughly(value: float, error: float) -> Real:
@@ -112,7 +142,7 @@ def roughly(value: float, error: float) -> Real:
         short = 0.0 if abs(value) <= error else float(f"{value:.12g}")
         if abs(short - value) <= error:
             value = short
-    return _make(value, None, error)
+    return _make(value, 0, 0, error)
 
 
 def real(number: int | float | Fraction) -> Real:
@@ -123,13 +153,13 @@ def real(number: int | float | Fraction) -> Real:
         return exactly(number)
     value = float(number)
     if math.isfinite(value) and float(f"{value:.12g}") == value:
-        return exactly(Fraction(Decimal(repr(value))))
+        return _quotient(*Decimal(repr(value)).as_integer_ratio())
     return roughly(value, abs(value) * _ROUNDOFF)
 
 
 def lift(value: Any) -> Any:
     """Turns the floats in a value into Reals, and NumPy's values into plain ones."""
-    if isinstance(value, Real | int | str):
+    if isinstance(value, _LIFTED):
         return value
     if isinstance(value, float | Fraction | Decimal):
         return real(Fraction(value) if isinstance(value, Decimal) else value)
@@ -142,18 +172,20 @@ def lift(value: Any) -> Any:
 
 def to_fraction(number: object) -> Fraction:
     """The value that a number stands for. Raises ValueError for NaN and anything but a number."""
-    if isinstance(number, Fraction):
-        return number
-    if isinstance(number, bool) or not isinstance(number, AnyReal):
-        raise ValueError(f"expected a number, but got {number!r:.60}")
-    if isinstance(number, Integral):
-        return Fraction(int(number))
-    lifted = real(number if isinstance(number, float) else float(number))
-    if lifted.ratio is not None:
-        return lifted.ratio
+    if not isinstance(number, float):
+        if isinstance(number, Fraction):
+            return number
+        if isinstance(number, bool) or not isinstance(number, AnyReal):
+            raise ValueError(f"expected a number, but got {number!r:.60}")
+        if isinstance(number, Integral):
+            return Fraction(int(number))
+        number = float(number)
+    lifted = real(number)
+    if lifted.bottom:
+        return Fraction(lifted.top, lifted.bottom)
     if not math.isfinite(lifted):
         raise ValueError(f"expected a finite number, but got {lifted}")
-    return Fraction(Decimal(float.__repr__(lifted)))
+    return Fraction(*Decimal(float.__repr__(lifted)).as_integer_ratio())
 
 
 def terminates(value: Fraction) -> bool:
@@ -163,7 +195,9 @@ def terminates(value: Fraction) -> bool:
 
 def show_decimal(value: Fraction, digits: int | None = None) -> str:
     """Plain decimal text: in full where it ends, else to 15 digits or to those asked for."""
-    context = Context(prec=digits or (_bits(value) + 1 if terminates(value) else 15))
+    context = Context(
+        prec=digits or (_bits(*value.as_integer_ratio()) + 1 if terminates(value) else 15)
+    )
     number = context.divide(value.numerator, value.denominator).normalize(context)
     return f"{number:f}" if -10 < number.adjusted() < 21 else f"{number:e}".replace("e+", "e")
 

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from contextlib import suppress
-from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -65,7 +64,8 @@ def tidy(text: str) -> str:
 
 def read_number(text: str, unit: str = "") -> Typed:
     if plain := _PLAIN.fullmatch(text):
-        return Typed(Fraction(Decimal(text)), -len(plain[1] or ""))
+        decimals = len(plain[1] or "")
+        return Typed(Fraction(int(text.replace(".", "")), 10**decimals), -decimals)
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"A number can have at most {MAX_LENGTH} characters.")
     body = _LEAD.sub("", tidy(text)).strip().rstrip(".;, ")

@@ -21,9 +21,21 @@ def magnitude(value: Fraction) -> int:
 
 def fixed(value: Fraction, decimals: int) -> str:
     """Rounded half away from zero, as people do, and never "-0.00"."""
-    steps = int(abs(value) * ten_to(decimals) + Fraction(1, 2))
-    sign = "-" if value < 0 and steps else ""
+    top, bottom = _in_units(*value.as_integer_ratio(), -decimals)
+    steps = (2 * abs(top) + bottom) // (2 * bottom)
+    sign = "-" if top < 0 and steps else ""
     return f"{Decimal(f'{sign}{steps}e{-decimals}'):f}"
+
+
+def _in_units(top: int, bottom: int, place: int) -> tuple[int, int]:
+    """top/bottom over ten to the `place`. Marking is mostly this, and Fractions are slow."""
+    return (top, bottom * 10**place) if place > 0 else (top * 10**-place, bottom)
+
+
+def gap_in_units(value: Fraction, key: Fraction, place: int) -> tuple[int, int]:
+    """How many units of the `place` lie between the two, as a numerator and a denominator."""
+    (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
+    return _in_units(abs(a * d - c * b), b * d, place)
 
 
 def significant(value: Fraction, figures: int) -> str:
@@ -56,13 +68,13 @@ class Precision(Struct, frozen=True):
         return magnitude(key) - self.sigfigs + 1 if self.sigfigs and key else None
 
     def accepts(self, value: Fraction, key: Fraction) -> bool:
-        gap = abs(value - key)
         if self.tolerance is not None:
-            return gap <= self.tolerance * (abs(key) if self.relative else 1)
+            return abs(value - key) <= self.tolerance * (abs(key) if self.relative else 1)
         place = self.last_place(key)
         if place is None:
-            return gap == 0
-        return 2 * gap <= ten_to(place) if self.strict else gap < ten_to(place)
+            return value == key
+        gap, unit = gap_in_units(value, key, place)
+        return 2 * gap <= unit if self.strict else gap < unit
 
     def write(self, key: Fraction) -> str:
         if self.decimals is not None:
