@@ -19,7 +19,7 @@ from grader.course.loader import Course, problems_of
 from grader.course.slots import Plan, Slot
 from grader.course.variant import Variant
 from grader.errors import CourseError, suggest
-from grader.render.figures import pictures_of
+from grader.render.figures import check_figures, pictures_of
 
 # A guess is reported when it earns more than this share of a part's points, on average.
 _GUESSABLE = 0.2
@@ -49,6 +49,8 @@ def _variant_findings(variant: Variant, number: int) -> list[Finding]:
         findings += answers.answer_findings(variant)
         if number < _DRAWN:
             list(pictures_of(variant))
+        else:
+            check_figures(variant)
     except CourseError as error:
         findings += from_problems(error.problems)
     return [replace(finding, params=show_params(variant.params)) for finding in findings]

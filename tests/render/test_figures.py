@@ -218,3 +218,11 @@ def test_the_manuals_examples_are_drawn(make_course):
         course = make_course(exercise, {"exercises/square.svg": image})
         [picture] = pictures_of(course.draw("ex", "sample").variants[0])
         assert picture.media_type == "image/svg+xml"
+
+
+def test_the_audit_finds_a_point_that_leaves_the_plot_in_one_variant(variant, cli):
+    drawn = variant("points: {P: [a, 1]}", "x: {min: 0, max: 8}", a="{min: 1, max: 9}")
+    result = cli("check", "--course", drawn.plan.folder.parent)
+    assert result.exit_code == 1
+    assert "ex.yaml:5" in result.output
+    assert "a=9" in result.output
