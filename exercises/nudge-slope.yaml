@@ -13,12 +13,12 @@ prompt: |
   Do this for the sigmoid $\sigma(z) = 1/(1 + e^{-z})$, at $z = {{ z }}$ with the nudge $h = {{ h }}$.
 figures:
   - alt: >
-      The sigmoid curve around z = {{ z }}. A short straight line passes through its points at
+      The sigmoid curve. A short straight line passes through its points at z =
       {{ z }} and {{ nudged }}.
     caption: Your estimate is the slope of the straight line through the two points.
     curves: {$\sigma(z)$: sigmoid}
     secant: {of: sigmoid, at: z, nudge: h, label: line through the two outputs}
-    x: {label: $z$, min: z - 1.25, max: z + 1.25}
+    x: {label: $z$, min: -4, max: 4}
     y: {label: output, min: 0, max: 1}
 parts:
   before:

@@ -247,3 +247,8 @@ def test_the_manual_lists_every_exercise_and_everyones_maximum(bundled):
     for student in ("sample-1", "sample-2", "sample-3"):
         papers = (bundled.draw(name, student) for name in bundled.quiz_names)
         assert {p.quiz: view_paper(bundled, p, figures=False).points for p in papers} == listed
+
+
+def test_the_audit_finds_no_fault_and_gives_no_warning(bundled, cli):
+    result = cli("check", "--course", bundled.root, "--strict", "--variants", 20)
+    assert result.exit_code == 0, result.output

@@ -10,7 +10,7 @@ figures:
     curves: {tanh: tanh, sigmoid: sigmoid}
     points: {'$z = {{ z }}$': [z, tanh(z)]}
     x: {label: $z$, min: -4, max: 4}
-    y: {label: output}
+    y: {label: output, max: 1.3}
 parts:
   value:
     type: number

@@ -7,7 +7,7 @@ require:
   - min(zs) < 0 < max(zs)
   # Ranking by height, either way round, must not work.
   - sorted(zs, key=abs) not in (sorted(zs), sorted(zs, reverse=True))
-prompt: Four sigmoid neurons sit at the marked points of the curve.
+prompt: Four sigmoid neurons, P, Q, R and S, have the inputs ${{ zs }}$ in that order.
 figures:
   - alt: The sigmoid curve, with P at z = {{ zs[0] }}, Q at {{ zs[1] }}, R at {{ zs[2] }} and S at {{ zs[3] }}.
     curves: {$\sigma(z)$: sigmoid}

@@ -9,8 +9,6 @@ figures:
   - alt: The first part of the ball's path, which climbs from the origin and bends downwards.
     curves:
       path: "lambda x: height_at(x, speed, angle)"
-    points:
-      launch: [0, 0]
     x: {label: distance (m), min: 0, max: 8}
     y: {label: height (m)}
 parts:
