@@ -55,13 +55,19 @@ def coefficient(value: Any) -> str:
     return re.sub(r"^([-+]? ?)1$", r"\1", show(value))
 
 
+def latex(value: Any) -> str:
+    """For inside $…$: a formula's own LaTeX, or a number with "e-11" as a power of ten."""
+    own: str = getattr(value, "latex", "")
+    return own or re.sub(r"(?<=\d)e(-?\d+)", r" \\times 10^{\1}", show(value))
+
+
 FILTERS = {
     "fixed": _each(precision.fixed),
     "sigfigs": _each(precision.significant),
     "signed": signed,
     "paren": paren,
     "coefficient": coefficient,
-    "latex": lambda value: getattr(value, "latex", None) or show(value),
+    "latex": latex,
 }
 
 
