@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from grader.sandbox.program import Job, Outcome
 
 _MOST_SHOWN = 3
+_MAY_FOLLOW_LOADING = ("raised", "missing", "not-loaded", "test")
 _ADVICE = {
     "value": "The function returns a wrong value.",
     "shape": "The function returns a result of the wrong shape.",
@@ -103,7 +104,7 @@ def judge(seen: Observed, cases: Sequence[Case], within: Tolerance, whole: bool)
         _tally(results),
         *(_failure(call, *failure, seen.job) for call, failure in zip(calls, failed, strict=True)),
         *(test.detail for test in tests),
-        *(_load_faults(seen, seen.job) if code not in ("value", "shape", "hidden") else ()),
+        *(_load_faults(seen, seen.job) if code in _MAY_FOLLOW_LOADING else ()),
     ]
     spoilers = [
         f"{call} should return {show(case.expected)}."
