@@ -45,7 +45,7 @@ parts:
     prompt: A different network has one small hidden layer, whose outputs should be bounded and centred on 0. Which fits?
     options:
       tanh: tanh
-      sigmoid: {text: Sigmoid, feedback: It is bounded. Where is the middle of its range?}
+      sigmoid: {text: Sigmoid, feedback: "It is bounded. Where is the middle of its range?"}
       relu: {text: ReLU, feedback: It has no upper bound and is never negative.}
       leaky: {text: Leaky ReLU, feedback: It takes both signs but has no bounds.}
     answer: tanh
