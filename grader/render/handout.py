@@ -34,6 +34,10 @@ def handout_files(course: Course, paper: Paper, format: str, keys: bool) -> dict
 def _questions(course: Course, view: PaperView, format: str) -> dict[str, bytes]:
     if format == "html":
         return {"quiz.html": _page(course, view).encode()}
+    if format == "pdf":
+        from grader.render.pdf import write_pdf
+
+        return {"quiz.pdf": write_pdf(course.root, view)}
     pictures = {item.name: item.data for exercise in view.exercises for item in exercise.figures}
     return {"quiz.md": fill(course.root, "quiz.md.j2", paper=view).encode(), **pictures}
 

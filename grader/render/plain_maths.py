@@ -11,8 +11,12 @@ _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;")
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d]'*|\([^()]*\)")
 
 
+def mathml_tree(mathml: str) -> Element:
+    return fromstring(_HTML_ENTITY.sub(lambda found: unescape(found[0]), mathml))
+
+
 def plain_maths(mathml: str) -> str:
-    text = _text(fromstring(_HTML_ENTITY.sub(lambda found: unescape(found[0]), mathml)))
+    text = _text(mathml_tree(mathml))
     text = text.replace("\N{FUNCTION APPLICATION}", "")
     return "\n".join(" ".join(line.split()) for line in text.split("\n"))
 

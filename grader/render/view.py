@@ -43,7 +43,9 @@ class Box(Struct, frozen=True):
         if text := dict(self.form.legend()).get(self.key):
             return text
         latex = self.form.read(self.key).latex if self.type == "formula" else ""
-        return f"${latex}$" if latex else re.sub(r"([\\`*_<&$\[])", r"\\\1", self.key)
+        return (
+            f"$\\displaystyle {latex}$" if latex else re.sub(r"([\\`*_<&$\[])", r"\\\1", self.key)
+        )
 
 
 class Row(Struct, frozen=True):

@@ -1,0 +1,99 @@
+"""PDF handouts and keys, and the Typst that Markdown and LaTeX become."""
+
+import io
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from grader.render.pdf_markup import typst
+
+COURSE = Path(__file__).parent.parent / "web" / "course"
+
+
+def text_of(path):
+    pages = PdfReader(io.BytesIO(path.read_bytes())).pages
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+@pytest.fixture
+def pdf(cli, tmp_path):
+    def render(root, quiz, *flags, student="sample-1"):
+        out = tmp_path / "out"
+        flags = ["--course", root, "--student", student, "--format", "pdf", "--out", out, *flags]
+        result = cli("render", quiz, *flags)
+        assert result.exit_code == 0, result.output
+        return text_of(out / "quiz.pdf")
+
+    return render
+
+
+def test_only_the_key_has_answers_and_solutions(pdf):
+    handout, key = pdf(COURSE, "everything"), pdf(COURSE, "everything", "--key")
+    for text in ("Every kind of answer", "sample-1", "Which is prime?", "Start with the rod."):
+        assert text in handout
+        assert text in key
+    for secret in ("64813", "parabola", "-5800", "MODEL-CODE", "SECRET-SOLUTION"):
+        assert secret not in handout
+        assert secret in key
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("**a** *b* `c`", '#strong[#"a"]#" "#emph[#"b"]#" "#raw("c")'),
+        ("3. a\n4. b", '#enum(start: 3, [#"a"], [#"b"])'),
+        ("a<br>b", '#"a"#"\n"#"b"'.replace("\n", r"\u{a}")),
+        (r"$\frac{1}{2.5}$", "$frac(1, 2.5)$"),
+        (r"$x_1^2$", "$attach(scripts(x), br: 1, tr: 2)$"),
+        (r"$\sqrt[3]{x}$", "$root(3, x)$"),
+        (r"$\hat y$", "$accent(y, \u0302)$"),
+        (r"$\tanh(z)$", '$op("tanh")(z)$'),
+        (r"$\left(x\right)$", "$lr((x))$"),
+        (r"$$\begin{aligned}a&=1\\&=2\end{aligned}$$", r"$ a & =1 \  & =2 $"),
+        (r"$\nosuch$", r'#raw("\nosuch")'),
+    ],
+)
+def test_markup(markdown, expected):
+    def spelt(source):
+        return re.sub(r"\\u\{(\w+)\}", lambda found: chr(int(found[1], 16)), source)
+
+    assert spelt(typst(markdown)).replace('#""', "") == spelt(expected)
+
+
+def test_text_stays_text_and_all_maths_is_typeset(pdf, make_course):
+    words = '#read("x") @ref // /* [a] \\ "b" = c'
+    formulas = [
+        r"\sigma'(z) \operatorname{ReLU}(x) \max(0, z) 1{,}000 \; 50\% \#",
+        r"\begin{cases}1 & z > 0\\ 0 & \text{else; ``so''}\end{cases}",
+        r"\left\{\begin{aligned}a &= b\\ &= c\end{aligned}\right.",
+        r"\begin{align}a &= b\end{align} ",
+        r"\begin{pmatrix}1 & \\ 3 & 4\end{pmatrix} \binom{n}{k} \dfrac{}{2} {}^2 x",
+        r"\bar x \vec v \widehat{ab} \overline{ab} \underbrace{a}_{n} \overset{!}{=}",
+        r"\sum_{i=1}^n \lim_{x \to 0} \int_0^1 \big( \|x\| \big) \left. f \right|_0 \!",
+        r"\boxed{x} {\color{red} y} \cancel{z} \phantom{a} \mathbb{R} \mathrm{d}x",
+    ]
+    prompt = "\n\n".join([words, "> q\n\n|a|\n|-|\n|b|", *(f"$${each}$$" for each in formulas)])
+    course = make_course({"prompt": prompt, "parts": {"x": {"type": "number", "answer": 1}}})
+    text = pdf(course.root, "ex", student='"]#panic()')
+    assert words in text
+    assert '"]#panic()' in text
+    assert text.count("\\") == 1
+
+
+def test_a_long_table_runs_over_pages(pdf, make_course, tmp_path):
+    rows = {f"row{number}": {"k": number} for number in range(60)}
+    course = make_course({"parts": {"t": {"type": "table", "rows": rows, "columns": {"y": "k"}}}})
+    assert "row59" in pdf(course.root, "ex")
+    assert len(PdfReader(tmp_path / "out/quiz.pdf").pages) == 3
+
+
+def test_without_the_extra(cli, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    flags = ["--course", COURSE, "--student", "sample-1", "--out", tmp_path / "out"]
+    result = cli("render", "drill", "--format", "pdf", *flags)
+    assert result.exit_code == 2
+    assert "pip install 'nudge-grader[pdf]'" in result.stderr
+    assert not (tmp_path / "out").exists()
