@@ -28,7 +28,7 @@ MISALIGNED = "This line is not lined up with the ones around it. Check the space
 
 def quote(text: str) -> str:
     """A YAML scalar that reads back as exactly this text."""
-    if not _UNPRINTABLE.search(text):
+    if not _UNPRINTABLE.search(text) and not _SURROGATES.search(text):
         return "'" + text.replace("'", "''") + "'"
     text = text.replace("\\", "\\\\").replace('"', '\\"')
     return '"' + _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
