@@ -18,7 +18,7 @@ from grader.answers.options import OptionsForm
 from grader.errors import Place, Problem, SubmissionError, Unreadable
 from grader.marking.grade import contradiction, staleness
 from grader.marking.sheet import Address, Placed, Sheet, has_text, place_answers, read_sheet
-from grader.marking.submission import SHEET, find_sheet
+from grader.marking.submission import SHEET, find_sheet, read_submission
 from grader.render.handout import code_files
 from grader.render.sheet import sheet_value, write_sheet
 from grader.render.view import Box, PaperView
@@ -41,6 +41,7 @@ class Contents(Struct, frozen=True):
 
     sheet: Path
     data: bytes
+    # With no answers at all, not even blank ones, when there is no sheet worth keeping.
     placed: Placed
     # By `Box.name`, as the page's inputs take them. Code files are among them.
     texts: dict[str, str]
@@ -116,9 +117,15 @@ class Folder:
                     self._keep(now.sheet, now.data)
         wrote = len(conflicts) < len(changes) and not now.trouble
         # Code alone needs a sheet too, which says whose it is.
-        if answers or (wrote and not now.data):
+        if answers or (wrote and not now.placed.answers):
             self._write_sheet(now, answers)
         return self.read() if wrote else now, conflicts
+
+    def code(self, now: Contents) -> Mapping[str, bytes]:
+        """The code files as marking finds them. Like saving, this makes sure of a sheet."""
+        if not now.placed.answers:
+            self._rewrite(now, {})
+        return read_submission(self.path).files
 
     def start_again(self) -> None:
         """Sets a troubled sheet aside. The new one has every answer whose numbers still hold."""

@@ -1,6 +1,6 @@
 """Which keys practice may show, given what the student's real papers hide."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -42,26 +42,33 @@ def real_versions(course: Course, quiz: str, exercise: str, student: str) -> Ite
                 yield Real(paper.variants[0], settings.reveal)
 
 
-def is_open(reals: list[Real]) -> bool:
-    return all(real.reveal in OPEN_TO_PRACTICE for real in reals)
+def secret_parts(practice: Variant, reals: list[Real], showing: Container[Reveal]) -> set[str]:
+    """The parts in which showing something would tell it of a real paper that hides it.
 
-
-def safe_parts(practice: Variant, reals: list[Real]) -> set[str]:
-    """The parts whose keys here are not also hidden keys of a real paper."""
-    hidden = [real.variant for real in reals if real.reveal != "solution"]
+    `showing` has the settings under which a quiz shows that thing. What one of the student's
+    quizzes tells them anyway is no secret.
+    """
+    shown = [real.variant for real in reals if real.reveal in showing]
+    hidden = [real.variant for real in reals if real.reveal not in showing]
     return {
         name
         for name, slots in practice.plan.parts.items()
-        if not any(_gives_away(practice, real, slots) for real in hidden)
+        for real in hidden
+        if _gives_away(practice, real, slots)
+        and not any(_keys(known, slots) == _keys(real, slots) for known in shown)
     }
 
 
 def _gives_away(practice: Variant, real: Variant, slots: tuple[Slot, ...]) -> bool:
     """A table may repeat a key by chance, such as a 0, but not a fixed cell or all of them."""
     changed = {name for name, value in practice.params.items() if real.params[name] != value}
-    asked = [slot for slot in slots if not slot.given]
-    same = [slot for slot in asked if _meaning(practice, slot) == _meaning(real, slot)]
-    return len(same) == len(asked) or any(changed.isdisjoint(slot.reach) for slot in same)
+    ours, theirs = _keys(practice, slots), _keys(real, slots)
+    same = (slot for slot in ours if ours[slot] == theirs[slot])
+    return ours == theirs or any(changed.isdisjoint(slot.reach) for slot in same)
+
+
+def _keys(variant: Variant, slots: tuple[Slot, ...]) -> dict[Slot, object]:
+    return {slot: _meaning(variant, slot) for slot in slots if not slot.given}
 
 
 def _meaning(variant: Variant, slot: Slot) -> object:

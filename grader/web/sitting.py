@@ -1,6 +1,6 @@
 """One paper as the site offers it, and everything about it that may reach the browser."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -15,7 +15,6 @@ from grader.errors import GraderError
 from grader.marking.grade import mark_paper
 from grader.marking.reading import read_answer
 from grader.marking.sheet import Answer
-from grader.marking.submission import read_submission
 from grader.render.templates import fill
 from grader.render.view import ExerciseView, PaperView, view_paper, view_variant
 from grader.results import Mark, Result, Reveal
@@ -82,10 +81,14 @@ class Sitting:
             for id in (self.variants if self.mode == "practice" else ())
         }
 
-    @property
+    @cached_property
     def closed(self) -> set[str]:
-        """Exercises that cannot be practised here, because another quiz hides their marks."""
-        return {id for id, reals in self._reals.items() if not practice.is_open(reals)}
+        """Exercises whose feedback here would be that of a quiz which hides its feedback."""
+        return {
+            id
+            for id, reals in self._reals.items()
+            if practice.secret_parts(self.variants[id], reals, practice.OPEN_TO_PRACTICE)
+        }
 
     def reading(self, name: str, text: str) -> str:
         """HTML that says how the text is read. No key is involved."""
@@ -107,8 +110,8 @@ class Sitting:
             if contents.trouble:
                 raise GraderError(contents.trouble)
             answers, typed = contents.placed.answers, contents.texts
-            if contents.data and any(box.form.file() for box in boxes):
-                code = read_submission(self.folder.path).files
+            if any(box.form.file() for box in boxes):
+                code = self.folder.code(contents)
         # The code is the user's own, so it runs even where it cannot be confined.
         workspace = Workspace(code, True, (self.course.root,))
         alone = replace(self.paper, variants=(self.variants[id],))
@@ -119,7 +122,8 @@ class Sitting:
 
     def _report(self, exercise: ExerciseView, result: Result) -> Report:
         names = {box.address[1:]: box.name for box in exercise.boxes()}
-        parts, cells, entries = {}, {}, {}
+        parts, entries = {}, {}
+        cells: dict[str, str] = {}
         for part, mark in zip(exercise.parts, result.parts, strict=True):
             parts[part.id] = self._fill("marks", part=part, mark=mark, reasons=_reasons(mark))
             if part.box:
@@ -140,17 +144,24 @@ class Sitting:
         }
 
     def keys(self, id: str) -> Keys:
-        variant = self.variants[id]
-        allowed: Set[str] = variant.plan.parts.keys()
+        secret: set[str] = set()
         if self.mode == "practice" and id not in self.closed:
-            allowed = practice.safe_parts(variant, self._reals[id])
+            secret = practice.secret_parts(self.variants[id], self._reals[id], ["solution"])
         elif self.reveal != "solution":
             raise Withheld("This quiz does not show its keys.")
-        keyed = view_variant(variant, keys=True, figures=False)
-        parts = {p.id: self._fill("key", part=p) for p in keyed.parts if p.id in allowed}
-        whole = len(parts) == len(keyed.parts)
-        solution = keyed.solution if whole else ""
-        return Keys(parts, self._fill("solution", text=solution, whole=whole, shown=len(parts)))
+        keyed = view_variant(self.variants[id], keys=True, figures=False)
+        parts = {p.id: self._fill("key", part=p) for p in keyed.parts if p.id not in secret}
+        # The solution tells nothing more of a secret part once the student has got it right. That
+        # is not so of code, and an exercise with nothing new in it keeps to the quiz's `reveal`.
+        coded = any(box.form.file() and box.address[1] in secret for box in keyed.boxes())
+        earnable = bool(parts) and not coded
+        if secret and not (earnable and secret <= self._solved(id)):
+            return Keys(parts, self._fill("withheld", earnable=earnable and keyed.solution))
+        return Keys(parts, self._fill("solution", text=keyed.solution))
+
+    def _solved(self, id: str) -> set[str]:
+        last = self._checked.get(id)
+        return {m.part for m in last.result.parts if m.status == "correct"} if last else set()
 
     def _fill(self, fragment: str, **values: Any) -> str:
         return fill(self.course.root, f"site/fragments/{fragment}.html", **values).strip()
