@@ -1,6 +1,7 @@
 """Student ids as file names that every system accepts."""
 
 import re
+from functools import lru_cache
 from hashlib import sha256
 from urllib.parse import unquote
 
@@ -15,6 +16,7 @@ _UNSAFE = re.compile(
 _MAX_BYTES = 120
 
 
+@lru_cache(maxsize=64)
 def file_name(id: str) -> str:
     """The id itself where that is safe. Different ids never share a name."""
     name = _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), id)

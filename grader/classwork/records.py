@@ -16,7 +16,7 @@ from grader.results import Status
 Standing = Literal["graded", "review", "unreadable", "duplicate", "missing", "excused"]
 FORMAT = 1
 _SUFFIXES = {"results": ".json", "feedback": ".html", "records": ".json"}
-_OUTPUTS = {"results", "feedback"}
+_OUTPUTS = ("results", "feedback")
 
 
 class Query(Struct, frozen=True, array_like=True, gc=False):
@@ -102,14 +102,18 @@ class Shelf:
         return digest(path.read_bytes()) if path.exists() else None
 
     def keep(self, record: Record, texts: Mapping[str, str]) -> Record:
-        outputs = {folder: text.encode() for folder, text in texts.items()}
-        for folder in _OUTPUTS - outputs.keys():
-            self.path(folder, record.student).unlink(missing_ok=True)
-        record = replace(record, written={name: digest(data) for name, data in outputs.items()})
-        data = msgspec.json.encode(record, enc_hook=str)
-        # The record goes first, so that no file is ever there without one to sweep it by.
-        for folder, content in {"records": data, **outputs}.items():
-            files.write_atomically(self.path(folder, record.student), content)
+        id, outputs = record.student, {folder: text.encode() for folder, text in texts.items()}
+        written = {folder: digest(content) for folder, content in outputs.items()}
+        data = msgspec.json.encode(replace(record, written=written), enc_hook=str)
+        # Renaming over a file makes ext4 wait for the disk, so only changed outputs are replaced.
+        self.path("records", id).unlink(missing_ok=True)
+        # The record goes first, so that no new file is ever there without one to sweep it by.
+        files.write_atomically(self.path("records", id), data)
+        for folder in _OUTPUTS:
+            if folder not in outputs:
+                self.path(folder, id).unlink(missing_ok=True)
+            elif self._found(folder, id) != written[folder]:
+                files.write_atomically(self.path(folder, id), outputs[folder])
         # Plain strings, whatever the course's and the overrides' were.
         return msgspec.json.decode(data, type=Record)
 

@@ -106,15 +106,15 @@ def test_a_removed_student_leaves_but_other_files_stay(room):
     ("reveal", "shown"),
     [
         ("nothing", []),
-        ("marks", ["6</b> of 10", "Incorrect"]),
-        ("feedback", ["6</b> of 10", "Incorrect", "<strong>times"]),
-        ("solution", ["6</b> of 10", "Incorrect", "<strong>times", "Model answer", "secret"]),
+        ("marks", ["6</b> of 10", "Not right"]),
+        ("feedback", ["6</b> of 10", "Not right", "<strong>times"]),
+        ("solution", ["6</b> of 10", "Not right", "<strong>times", "Model answer", "secret"]),
     ],
 )
 def test_students_see_what_the_quiz_reveals_and_the_report_sees_all(room, reveal, shown):
     room.quiz(f"reveal: {reveal}")
     room.grade({"s1.yaml": room.sheet(a=20)})
-    signs = ["6</b> of 10", "Incorrect", "<strong>times", "Model answer", "secret"]
+    signs = ["6</b> of 10", "Not right", "<strong>times", "Model answer", "secret"]
     assert [sign for sign in signs if sign in room.read("feedback/s1.html")] == shown
     assert ("tenfold" in room.read("results/s1.json")) == (len(shown) > 2)
     assert "tenfold" in room.read("report.html")
