@@ -8,9 +8,10 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import grader
-from benchmarks.figures import Figure, time_command
+from benchmarks.figures import Figure
 from grader.render.sheet import write_sheet
 from grader.render.view import view_paper
 
@@ -46,34 +47,42 @@ def _answer(key: str, dice: random.Random, wrong: bool) -> str:
     )
 
 
-def _run(submissions: Path, out: Path) -> tuple[float, float, float]:
-    """Seconds on the clock and of CPU, and the megabytes of the largest process."""
-    command = [sys.executable, "-m", "grader", "grade-class", submissions, "--quiz", QUIZ]
-    start = time.perf_counter()
+class _Usage(NamedTuple):
+    seconds: float
+    cpu: float
+    # Of the largest process.
+    megabytes: float
+
+
+def _python(*arguments: str | Path) -> _Usage:
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
     with subprocess.Popen(
-        [*command, "--out", out, "--jobs", "1"],
-        cwd=ROOT,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
+        [sys.executable, *arguments], cwd=ROOT, stdout=quiet, stderr=quiet
+    ) as run:
+        _, status, usage = os.wait4(run.pid, 0)
     if status:
-        raise RuntimeError(f"grade-class ended with {os.waitstatus_to_exitcode(status)}")
+        raise RuntimeError(f"{arguments} ended with {os.waitstatus_to_exitcode(status)}")
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
+    return _Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def measure() -> Iterator[Figure]:
     floor = "import sympy, pytest"
-    baseline = time_command([sys.executable, "-c", floor])
     for size in SIZES:
         with tempfile.TemporaryDirectory() as scratch:
-            submissions, out = Path(scratch, "class"), Path(scratch, "out")
-            write_class(submissions, size)
-            seconds, cpu, megabytes = _run(submissions, out)
-            again = _run(submissions, out)[0]
+            write_class(Path(scratch, "class"), size)
+            command = ["-m", "grader", "grade-class", f"{scratch}/class", "--quiz", QUIZ]
+            command += ["--out", f"{scratch}/out", "--jobs", "1"]
+            baseline = sorted(_python("-c", floor) for _ in range(7))[3]
+            first, again = _python(*command), _python(*command)
         name = f"Class of {size:,}"
-        yield Figure(f"{name}: a student", 1000 * seconds / size, "ms", floor, baseline, "1/50")
-        yield Figure(f"{name}: a student, CPU time", 1000 * cpu / size, "ms", floor, baseline)
-        yield Figure(f"{name}: largest of two processes", megabytes, "MB", target="500 MB in all")
-        yield Figure(f"{name}: again, unchanged", again, "s", "first run", seconds)
+        for clock, spent, least in (
+            ("elapsed", first.seconds, baseline.seconds),
+            ("CPU", first.cpu, baseline.cpu),
+        ):
+            each = 1000 * spent / size
+            yield Figure(f"{name}: a student, {clock}", each, "ms", floor, 1000 * least, "1/50")
+        yield Figure(
+            f"{name}: the larger of two processes", first.megabytes, "MB", target="500 in all"
+        )
+        yield Figure(f"{name}: again, unchanged", again.seconds, "s", "first run", first.seconds)

@@ -16,6 +16,14 @@ from grader.render.templates import fill
 from grader.results import Mark, Result, total
 
 
+class MarkedPart(NamedTuple):
+    prompt: str
+    mark: Mark
+    # Of a table's rows and columns.
+    labels: dict[str, str]
+    in_file: bool
+
+
 class MarkedExercise(NamedTuple):
     """All text is the author's Markdown."""
 
@@ -23,8 +31,7 @@ class MarkedExercise(NamedTuple):
     prompt: str
     score: float | None
     max_score: float
-    # Each part's prompt and mark, and the labels of its rows and columns.
-    parts: list[tuple[str, Mark, dict[str, str]]]
+    parts: list[MarkedPart]
     solution: str
 
 
@@ -82,7 +89,8 @@ def _exercise(variant: Variant, marks: list[Mark], result: Result) -> MarkedExer
     for mark in marks:
         part = exercise.parts[mark.part]
         labels = {name: shown(text) for name, text in getattr(part, "labels", {}).items()}
-        parts.append((shown(part.prompt), mark, labels))
+        in_file = variant.plan.parts[mark.part][0].part.in_file
+        parts.append(MarkedPart(shown(part.prompt), mark, labels, in_file))
     held = any(mark.score is None for mark in marks)
     return MarkedExercise(
         shown(exercise.title) or variant.id,
