@@ -26,6 +26,8 @@ class Reading(Struct, frozen=True):
     latex: str = ""
     # Advice that costs no marks, such as where brackets would help.
     note: str = ""
+    # Starter code that has not been worked on.
+    untouched: bool = False
 
 
 class Form(Struct, frozen=True, kw_only=True, tag_field="type"):

@@ -29,7 +29,8 @@ class CodeForm(Form, frozen=True, kw_only=True, tag="code"):
             return Reading(Written(text, False), f"no function called {self.function}")
         untouched = _is_stub(found, self.starter)
         shown = f"{self.function} at {position(text, found.lineno)}"
-        return Reading(Written(text, untouched), shown + ", not written yet" * untouched)
+        shown += ", not written yet" * untouched
+        return Reading(Written(text, untouched), shown, untouched=untouched)
 
 
 def _is_stub(node: ast.stmt, starter: str) -> bool:

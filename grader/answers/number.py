@@ -45,7 +45,7 @@ class Number(Rounded, frozen=True, tag="number"):
         return names_in(self.answer)
 
     def form(self, setting: Setting) -> Form:
-        return NumberForm(instruction=self.asks_for("a number"), unit=str(self.unit))
+        return NumberForm(instruction=self.asks_for(), unit=str(self.unit))
 
     def key(self, setting: Setting) -> NumberKey:
         return number_key(work_out(self.answer, setting.names), self.answer, self.precision)

@@ -43,8 +43,13 @@ class Rounded(Part, frozen=True, kw_only=True):
         if not usable:
             yield problem(self.tolerance, "Write a tolerance like 0.2 or 2%.")
 
-    def asks_for(self, what: str) -> str:
-        return f"Give {what} {self.precision}{f', in {self.unit}' if self.unit else ''}."
+    def asks_for(self, count: int | None = None) -> str:
+        """The instruction for one number, or for a list of `count`."""
+        exact, unit = self.precision.exact, f", in {self.unit}" if self.unit else ""
+        if count is None:
+            return f"Give {'the exact value' if exact else f'a number {self.precision}'}{unit}."
+        what = "exact values" if exact else f"numbers {self.precision}"
+        return f"Give {count} {what}{unit}, separated by commas."
 
 
 @lru_cache(maxsize=256)

@@ -46,8 +46,7 @@ class Vector(Rounded, frozen=True, tag="vector"):
 
     def form(self, setting: Setting) -> Form:
         size = len(self.key(setting))
-        instruction = self.asks_for(f"{size} numbers, separated by commas, each")
-        return VectorForm(instruction=instruction, size=size, unit=str(self.unit))
+        return VectorForm(instruction=self.asks_for(size), size=size, unit=str(self.unit))
 
     def key(self, setting: Setting) -> tuple[NumberKey, ...]:
         source = located(_unquoted(self.answer), place_of(self.answer))

@@ -13,7 +13,7 @@ from grader.maths.dice import Dice
 
 SAMPLE = 60
 # Every variant is tried when there are at most this many answers to check in all.
-_FEW_ANSWERS = 3000
+_FEW_ANSWERS = 1500
 # Without params, the order of options and the generated cases still differ.
 _AT_LEAST = 3
 

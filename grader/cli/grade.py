@@ -44,6 +44,10 @@ def grade(
     classroom50: Path | None,
 ) -> None:
     """Mark one submission: a folder with answers.yaml, or that file."""
+    if any(file.suffix in (".py", ".ipynb") for file in (path, *path.glob("*"))):
+        from grader.sandbox.launch import warm_up
+
+        warm_up()
     from grader.course.loader import load_course
     from grader.marking.grade import grade as mark
     from grader.marking.submission import read_submission

@@ -41,8 +41,9 @@ def grade(
     paper = course.draw(*identify(sheet, quiz, student))
     held = contradiction(sheet, paper.quiz, paper.student)
     slots = [(variant, slot) for variant in paper.variants for slot in variant.plan.slots()]
-    if submission.sheet is None and not all(slot.part.in_file for _, slot in slots):
-        raise SubmissionError(Problem(Place(submission.name), f"There is no {SHEET} here."))
+    if not sheet.answers.line and not all(slot.part.in_file for _, slot in slots):
+        message = f"This quiz needs an {SHEET} with an 'answers:' line."
+        raise SubmissionError(Problem(Place(sheet.file), message))
     addresses = [(variant.id, *slot.address) for variant, slot in slots]
     placed = Placed({}, []) if held else place_answers(sheet, addresses)
     holds = {variant.id: held or _stale(variant, sheet, placed) for variant in paper.variants}

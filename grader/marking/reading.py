@@ -24,39 +24,55 @@ class Read(Struct, frozen=True):
 
 
 def read_answer(form: Form, answer: Answer, files: Mapping[str, bytes]) -> Read:
+    if form.file():
+        return _read_file(form, files)
     typed = answer.text if len(answer.text) <= MAX_ECHO else answer.text[:MAX_ECHO] + "…"
+    if not typed:
+        verdict = Verdict("blank", answer.fault) if answer.fault else BLANK
+        return Read("", answer.line, verdict=verdict)
     try:
-        if wanted := form.file():
-            typed, text = _code(wanted, files)
-            missing = f"The submission has no {wanted}."
-        else:
-            text, missing = answer.text, answer.fault or BLANK.feedback
-            if text and answer.fault:
-                raise Unreadable(answer.fault)
-        if not text.strip():
-            return Read(typed, answer.line, verdict=Verdict("blank", missing))
-        return Read(typed, answer.line, form.read(text))
+        if answer.fault:
+            raise Unreadable(answer.fault)
+        return Read(typed, answer.line, form.read(answer.text))
     except Unreadable as error:
         if answer.null:
             return Read("", answer.line, verdict=BLANK)
-        return Read(typed, answer.line, verdict=Verdict("invalid", str(error), "unreadable"))
+        return Read(typed, answer.line, verdict=_invalid(str(error)))
 
 
-def _code(wanted: str, files: Mapping[str, bytes]) -> tuple[str, str]:
-    """The name and text of the file: the one asked for, else a renamed copy or a notebook."""
+def _invalid(reason: str) -> Verdict:
+    return Verdict("invalid", reason, "unreadable")
+
+
+def _read_file(form: Form, files: Mapping[str, bytes]) -> Read:
+    """The file asked for. Where it is missing or not worked on, a renamed copy or a notebook."""
+    wanted = form.file()
+    stem, copy = re.escape(wanted.removesuffix(".py")), r"(?:[-_ ]?\(?\d+\)?)?"
+    fallback = None
+    for pattern in (rf"{stem}\.py", rf"{stem}{copy}\.py", rf"{stem}{copy}\.ipynb", r".*\.ipynb"):
+        names = [name for name in files if re.fullmatch(pattern, name, re.I)][:5]
+        reads = [_read_source(form, name, files) for name in names]
+        worked = [read for read in reads if _worked_on(read)]
+        if len({files[read.typed] for read in worked if read.reading}) > 1:
+            choice = ", ".join(read.typed for read in worked)
+            return Read("", 0, verdict=_invalid(f"Any of {choice} could be {wanted}. Hand in one."))
+        if worked:
+            return next((read for read in worked if read.reading), worked[0])
+        fallback = fallback or next(iter(reads), None)
+    return fallback or Read("", 0, verdict=Verdict("blank", f"The submission has no {wanted}."))
+
+
+def _worked_on(read: Read) -> bool:
+    return not read.reading.untouched if read.reading else read.verdict != BLANK
+
+
+def _read_source(form: Form, name: str, files: Mapping[str, bytes]) -> Read:
     from grader.sandbox.source import source_of
 
-    stem = re.escape(wanted.removesuffix(".py"))
-    copy = r"(?:[-_ ]?\(?\d+\)?)?"
-    found: list[str] = []
-    for pattern in (rf"{stem}\.py", rf"{stem}{copy}\.py", rf"{stem}{copy}\.ipynb", r".*\.ipynb"):
-        found = found or [name for name in files if re.fullmatch(pattern, name, re.I)]
-    if not found:
-        return "", ""
-    if len(found) > 1 and wanted not in found:
-        raise Unreadable(f"Any of {', '.join(found[:5])} could be {wanted}. Hand in only one.")
-    name = wanted if wanted in found else found[0]
     try:
-        return name, source_of(name, files[name])
+        text = source_of(name, files[name])
+        return Read(name, 0, form.read(text)) if text.strip() else Read(name, 0, verdict=BLANK)
     except SubmissionError as error:
-        raise Unreadable(f"{name}: {error.problems[0].message}") from error
+        return Read(name, 0, verdict=_invalid(f"{name}: {error.problems[0].message}"))
+    except Unreadable as error:
+        return Read(name, 0, verdict=_invalid(str(error)))

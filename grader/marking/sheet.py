@@ -20,6 +20,7 @@ class Sheet(Struct, frozen=True):
     file: str = ""
     quiz: str = ""
     student: str = ""
+    # At line 0 when there is none, as for a quiz that is all code.
     answers: Node = field(default_factory=lambda: Node("scalar", 0))
     # By folded exercise id.
     fingerprints: Mapping[str, str] = {}
@@ -49,7 +50,7 @@ def read_sheet(data: bytes, file: str) -> Sheet:
     except yamltree.Malformed as error:
         _refuse(Problem(Place(file, error.line), _explain(error)))
     top = _entries(tree, file) if tree.kind == "map" else {}
-    if "answers" not in top:
+    if "answers" not in top and (not top or top.keys() - _HEADER):
         typo = nearest("answers", top)
         near = top[typo][0] if typo else None
         place = Place(file, near.line if near else 1)
@@ -67,7 +68,7 @@ def read_sheet(data: bytes, file: str) -> Sheet:
         file,
         header["quiz"],
         header["student"],
-        top["answers"][1],
+        top["answers"][1] if "answers" in top else Node("scalar", 0),
         {id: fold(value.text) for id, (_, value) in found.items() if not value.null},
         tuple(entry for name, entry in top.items() if name not in _HEADER),
     )

@@ -66,6 +66,7 @@ class _Folder(Mapping[str, bytes]):
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.read: dict[str, bytes] = {}
         self.names = sorted(
             entry.name
             for entry in os.scandir(path)
@@ -87,7 +88,9 @@ class _Folder(Mapping[str, bytes]):
     def __getitem__(self, name: str) -> bytes:
         if name not in self.names:
             raise KeyError(name)
-        return files.read_bytes(self.path / name, SubmissionError, MAX_CODE_BYTES)
+        if name not in self.read:
+            self.read[name] = files.read_bytes(self.path / name, SubmissionError, MAX_CODE_BYTES)
+        return self.read[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)

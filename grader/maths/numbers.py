@@ -126,7 +126,8 @@ def _with_point(digits: str) -> str:
 
 
 def _why_not(text: str, unit: str) -> str:
-    if re.fullmatch(r"[-+]?[\d.,]+([,; ]+(or |and )?[-+]?[\d.,]+)+", text):
+    pieces = re.split(r"[,; ]+(?:or |and )?", text)
+    if len(pieces) > 1 and all(re.fullmatch(r"[-+]?[\d.]+", piece) for piece in pieces):
         return f"'{text}' looks like several numbers. Give just one."
     if re.fullmatch(r"[-+]?[\d.,]+ ?[^\W\d][\w/^ ]*", text) and unit:
         return f"Give the number in {unit}; '{text}' has another unit."

@@ -8,6 +8,11 @@ from xml.etree.ElementTree import Element, fromstring
 _SPACED = frozenset("=+-<>≤≥≈≠×→∈∪")
 # Names that HTML knows and XML does not, such as &ApplyFunction;.
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;")
+_SCRIPTS = {
+    **dict.fromkeys(["msub", "munder"], "_"),
+    **dict.fromkeys(["msup", "mover"], "^"),
+    **dict.fromkeys(["msubsup", "munderover"], "_^"),
+}
 _SIMPLE = re.compile(r"[\d.]+|[^\W\d]'*|\([^()]*\)")
 
 
@@ -35,7 +40,7 @@ def _row(children: list[Element]) -> str:
             piece = f" {piece} "
         elif piece == ",":
             piece = ", "
-        elif re.search(r"[a-z]{2}$|[_^/]\w+$", text) and piece[:1].isalnum():
+        elif re.search(r"[a-z]{3}$|ln$|[_^]\w+$|/(?!d$|∂$)\w+$", text) and piece[:1].isalnum():
             piece = f" {piece}"
         text += piece
     return text
@@ -51,24 +56,14 @@ def _text(node: Element) -> str:
         return "\n".join(" ".join(map(_text, row)) for row in children)
     if node.tag == "msqrt":
         return f"√{_group(_row(children))}"
-    if node.tag not in (
-        "mfrac",
-        "msub",
-        "msup",
-        "msubsup",
-        "munder",
-        "mover",
-        "munderover",
-        "mroot",
-    ):
+    if node.tag not in (*_SCRIPTS, "mfrac", "mroot"):
         return _row(children)
     base, *scripts = map(_text, children)
     if node.tag == "mfrac":
         return f"{_group(base)}/{_group(scripts[0])}"
     if node.tag == "mroot":
         return f"{_group(base)}^(1/{_group(scripts[0])})"
-    marks = {"msub": "_", "munder": "_", "msup": "^", "mover": "^"}.get(node.tag, "_^")
-    for mark, script in zip(marks, scripts, strict=True):
+    for mark, script in zip(_SCRIPTS[node.tag], scripts, strict=True):
         accent = not script.strip("'") or node.get("accent") == "true"
         word = mark == "_" and script.isalnum()
         base += script if accent else mark + (script if word else _group(script))

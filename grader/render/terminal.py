@@ -56,7 +56,7 @@ def mark_lines(mark: Mark, width: int, column: int = 0, indent: int = 0) -> Iter
     """One mark with its reason, then its cells."""
     symbol, colour = _LOOK[mark.status]
     points = f"{show_score(mark.score)}/{show_score(mark.max_score)}"
-    head = f"{symbol} {_name(mark):<{column}}  {mark.status:<9} {points:>9}"
+    head = f"{symbol} {_name(mark):<{column}}  {mark.status:<9} {points:>11}"
     answer = mark.typed
     if mark.read_as and re.sub(r"\s", "", mark.read_as) != re.sub(r"\s", "", mark.typed):
         answer += f"  (read as {mark.read_as})"

@@ -53,6 +53,7 @@ def test_known_verdicts(answer, row):
         (SIGMOID, "inf", "invalid"),
         (SIGMOID, "1e999999999", "invalid"),
         (SIGMOID, "1/0", "invalid"),
+        (SIGMOID, "2" + "," * 150 + "7/50z", "invalid"),
         (SIGMOID, "9" * 5000, "invalid"),
         (SIGMOID, "__import__('os')", "invalid"),
         (SIGMOID, "", "blank"),

@@ -142,7 +142,7 @@ def test_student_text_stays_text(cli, make_course, folder, command):
         (["--help"], {"yaml", "jinja2", "msgspec", "sympy"}),
         (
             ["grade", SAMPLES / "perfect", "--course", ROOT, "--quiz", "softmax"],
-            {"sympy", "mpmath", "lark", "numpy", "matplotlib", "pytest", "flask"},
+            {"sympy", "mpmath", "numpy", "matplotlib", "pytest", "flask"},
         ),
     ],
 )

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import grader
@@ -105,13 +107,14 @@ def test_the_sheet_is_found_under_the_names_it_gets(make_course, folder, name):
     ("files", "cause"),
     [
         ({"notes.txt": ""}, "no answers.yaml"),
+        ({"answers.yaml": "quiz: ex\nstudent: s"}, "needs an answers.yaml with an 'answers:'"),
         ({"solution.py": ""}, "No quiz is named"),
         ({"answers.yaml": "", "answers (1).yaml": ""}, "could be the sheet"),
         ({"answers.yaml": "#" * 1_000_001}, "larger than the limit"),
         ({"answers.yaml": "quiz: ex\nanswers:"}, "No student is named"),
         ({"answers.yaml": "quiz: exx\nstudent: s\nanswers:"}, "Did you mean 'ex'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_unusable_submissions(make_course, folder, files, cause):
     with pytest.raises(grader.GraderError, match=cause):
@@ -125,3 +128,30 @@ def test_a_link_out_of_the_submission_is_not_followed(make_course, folder):
     for path in (mine, mine / "answers.yaml"):
         with pytest.raises(grader.SubmissionError, match="link"):
             grader.grade(course, path)
+
+
+RIGHT, WRONG, STARTER = (f"def f(x):\n    {body}\n" for body in ("return x", "return 0", "pass"))
+
+
+def notebook(source):
+    return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"Solution.PY": RIGHT}, "correct"),
+        ({"solution.py": RIGHT, "scratch.ipynb": notebook(WRONG)}, "correct"),
+        ({"solution.py": STARTER, "work.ipynb": notebook(RIGHT)}, "correct"),
+        ({"solution.py": STARTER, "solution (1).py": RIGHT}, "correct"),
+        ({"solution-1.py": WRONG, "solution-2.py": RIGHT}, "invalid"),
+        ({"solution.py": STARTER}, "blank"),
+        ({"other.py": RIGHT}, "blank"),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, dict) else value,
+)
+def test_which_file_holds_the_code(make_course, folder, files, status):
+    part = {"type": "code", "function": "f", "cases": [[1]]}
+    course = make_course({"parts": {"p": part}}, {"reference/r.py": RIGHT})
+    work = folder({"answers.yaml": "quiz: ex\nstudent: s", **files})
+    assert statuses(grader.grade(course, work, trust_code=True)) == {status}

@@ -9,6 +9,7 @@ from grader.render import markup
         (r"$\sigma(z) = \frac{1}{1 + e^{-z}}$", "σ(z) = 1/(1 + e^(-z))"),
         (r"Find **both**: $f'(x_1)$ and $\sqrt{x + 1}$.", "Find both: f'(x_1) and √(x + 1)."),
         (r"$-2 \times (-3) \le \tanh z$", "-2 × (-3) ≤ tanh z"),
+        (r"$ds/dw$", "ds/dw"),
         ("One\nparagraph.\n\n- a\n- b", "One paragraph.\n- a\n- b"),
         ("| a | b |\n|---|---|\n| 1 | 2 |", "a | b\n1 | 2"),
         (r"$\notacommand$", r"\notacommand"),

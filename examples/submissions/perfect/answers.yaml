@@ -101,7 +101,7 @@ answers:
   softmax:
 
     # The four exponentials e^(x_i), in order
-    # Give 4 numbers, separated by commas, each to 2 decimal places. (1 point)
+    # Give 4 numbers to 2 decimal places, separated by commas. (1 point)
     exponentials: [7.10, 39.25, 1.58, 36.97]
 
     # Their sum
@@ -109,7 +109,7 @@ answers:
     total: 84.90
 
     # The four probabilities s_i, in order
-    # Give 4 numbers, separated by commas, each to 3 decimal places. (2 points)
+    # Give 4 numbers to 3 decimal places, separated by commas. (2 points)
     probabilities: [0.084, 0.462, 0.019, 0.435]
 
   # ----------------------------------------------------------------------------

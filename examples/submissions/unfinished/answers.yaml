@@ -101,7 +101,7 @@ answers:
   softmax:
 
     # The four exponentials e^(x_i), in order
-    # Give 4 numbers, separated by commas, each to 2 decimal places. (1 point)
+    # Give 4 numbers to 2 decimal places, separated by commas. (1 point)
     exponentials:
 
     # Their sum
@@ -109,7 +109,7 @@ answers:
     total:
 
     # The four probabilities s_i, in order
-    # Give 4 numbers, separated by commas, each to 3 decimal places. (2 points)
+    # Give 4 numbers to 3 decimal places, separated by commas. (2 points)
     probabilities:
 
   # ----------------------------------------------------------------------------
