@@ -168,5 +168,5 @@ def work_out(source: str, names: dict[str, Any]) -> Any:
         return evaluate(source, names)
     except CourseError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise fault(source, f"'{source}' raised {type(error).__name__}: {error}.") from error

@@ -1,6 +1,8 @@
 """`grader grade`."""
 
 import os
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,7 +55,8 @@ def grade(
     from grader.marking.submission import read_submission
 
     reports = ci.Reports(junit, github, to_stderr=as_json)
-    with reports.of_errors():
+    # What the reference prints must not end up in the JSON.
+    with reports.of_errors(), redirect_stdout(sys.stderr):
         course = load_course(root)
         work = read_submission(path)
         result = mark(

@@ -37,6 +37,8 @@ class Decoder:
         """The model, or None if nothing usable is left."""
         try:
             text = files.decode(files.read_bytes(path, CourseError), self.file, CourseError)
+            # Text pasted from a web page is indented with no-break spaces.
+            text = re.sub(r"(?m)(?:^|(?<=:))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
             tree = yamltree.parse(text)
         except CourseError as error:
             self.problems.extend(error.problems)
@@ -135,9 +137,9 @@ class Decoder:
             where, tag = entries.pop(struct.tag_field, (place, None))
             if tag is None:
                 return self._fail(place, f"'{struct.tag_field}' is missing.{suggest('', tags)}")
-            if tag.text not in tags:
+            if tag.text.lower() not in tags:
                 return self._fail(where, f"Unknown type '{tag.text}'.{suggest(tag.text, tags)}")
-            struct = tags[tag.text]
+            struct = tags[tag.text.lower()]
         fields = {field.encode_name: field for field in struct.fields}
         values = {}
         for name, (inner, item) in entries.items():

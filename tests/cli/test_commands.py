@@ -152,3 +152,10 @@ def test_heavy_libraries_load_only_when_needed(arguments, unwanted):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "grader.cli" in loaded
     assert not loaded & unwanted
+
+
+def test_json_is_all_that_is_printed(cli, make_course, folder):
+    noisy = {"reference/f.py": "print('loading')\ndef f():\n    print('called')\n    return 1"}
+    root = make_course("parts: {p: {type: number, answer: f()}}", noisy).root
+    run = cli("grade", folder({"answers.yaml": sheet(1)}), "--course", root, "--json")
+    assert json.loads(run.stdout)["score"] == 1

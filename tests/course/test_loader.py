@@ -163,3 +163,8 @@ def test_the_schema_accepts_the_course_and_catches_typos():
         data = json.loads(json.dumps(yaml.safe_load(path.read_bytes()), default=str))
         assert not [error.message for error in schemas[kind].iter_errors(data)], path
     assert not schemas["exercise"].is_valid({"parts": {"p": {"type": "number", "decimal": 2}}})
+
+
+def test_an_exercise_pasted_from_a_web_page(make_course, mark):
+    course = make_course(part("type: Number", "answer: 2").replace(" ", "\xa0"))
+    assert mark(course, {"p": 2})["p"].status == "correct"

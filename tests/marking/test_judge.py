@@ -19,6 +19,7 @@ FILES = {
     "reference/f.py": """
         from math import exp
         def sigmoid(z): return 1 / (1 + exp(-z))
+        def leaves(z): raise SystemExit(0)
         def broken(z): raise RuntimeError("the key is 0.8022")
     """,
     "reference/g.py": """
@@ -111,7 +112,7 @@ def test_a_mistake_written_once_is_found_at_any_depth(make_course, mark, exercis
 
 
 @pytest.mark.parametrize("typed", ["0.8", "", "?"])
-@pytest.mark.parametrize("key", ["broken(1)", "nan", "'text'"])
+@pytest.mark.parametrize("key", ["broken(1)", "leaves(1)", "nan", "'text'"])
 def test_a_broken_key_goes_to_review(make_course, mark, key, typed):
     marks = mark(make_course(chain(key, "a + 1", "3"), FILES), {"a": typed, "b": 1, "c": 3})
     assert [(m.status, m.score) for m in marks.values()] == [("review", None)] * 2 + [
