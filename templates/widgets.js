@@ -167,11 +167,32 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// Maths and tables that are wider than the page scroll, which a keyboard must be able to do.
-function reachOverflow() {
-  for (const wide of all("math[display=block], .prose table")) {
-    if (wide.scrollWidth > wide.clientWidth) wide.setAttribute("tabindex", "0");
-    else wide.removeAttribute("tabindex");
+// MathML does not wrap, and a number cut off at the edge reads as another number. So what is too
+// wide breaks at its wide spaces, and then scrolls, which a keyboard must be able to do too.
+function fitWideThings() {
+  for (let line of all("math[display=block]")) {
+    const gap = () => line.querySelector(':scope > mspace:is([width="1em"], [width="2em"])');
+    while (line.scrollWidth > line.clientWidth && gap()) {
+      const rest = line.cloneNode();
+      while (gap().nextSibling) rest.prepend(line.lastChild);
+      gap().remove();
+      line.after(rest);
+      line = rest;
+    }
+  }
+  for (const thing of all(".prose math, .prose table")) {
+    const wide = thing.scrollWidth > thing.closest(".prose").clientWidth + 1;
+    thing.classList.toggle("wide", wide);
+    if (wide) thing.setAttribute("tabindex", "0");
+    else thing.removeAttribute("tabindex");
   }
 }
-new ResizeObserver(reachOverflow).observe(document.body);
+new ResizeObserver(() => requestAnimationFrame(fitWideThings)).observe(document.body);
+
+// Each exercise's editor opens at its own functions.
+requestAnimationFrame(() => {
+  for (const editor of all("textarea[data-function]")) {
+    const line = editor.value.split("\n").findIndex((text) => text.startsWith(`def ${editor.dataset.function}(`));
+    editor.scrollTop = line * parseFloat(getComputedStyle(editor).lineHeight);
+  }
+});

@@ -1,5 +1,6 @@
 """The author's Markdown and LaTeX, as HTML with MathML or as plain text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from html import escape
@@ -10,6 +11,8 @@ from grader.render.plain_maths import plain_maths
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
+
+_PRIME = re.compile("<mo>(?=[′″‴]</mo></m(?:sub)?sup>)")
 
 
 @cache
@@ -27,7 +30,8 @@ def parser() -> "MarkdownIt":
 def _render_maths(_: Any, tokens: Sequence["Token"], index: int, *__: Any) -> str:
     token = tokens[index]
     try:
-        return mathml(token.content, token.type != "math_inline")
+        maths = mathml(token.content, token.type != "math_inline")
+        return _PRIME.sub('<mo class="prime">', maths)
     except ValueError:
         return f"<code>{escape(token.content)}</code>"
 

@@ -104,8 +104,8 @@ class ExerciseView(Struct, frozen=True):
     def boxes(self) -> list[Box]:
         return [box for part in self.parts for box in part.boxes()]
 
-    def last_part_in(self, file: str) -> PartView:
-        return [part for part in self.parts if part.box and part.box.form.file() == file][-1]
+    def parts_in(self, file: str) -> list[PartView]:
+        return [part for part in self.parts if part.box and part.box.form.file() == file]
 
 
 class PaperView(Struct, frozen=True):

@@ -116,9 +116,15 @@ document.addEventListener("focusin", ({ target }) => {
 });
 
 document.addEventListener("keydown", ({ target, key, ctrlKey, metaKey, isComposing }) => {
-  const button = target.closest(".exercise")?.querySelector("[data-check]");
-  const wanted = ctrlKey || metaKey || target.matches("input[type=text]");
-  if (button && key === "Enter" && wanted && !isComposing) check(button);
+  const exercise = target.closest(".exercise"), now = ctrlKey || metaKey;
+  if (!exercise || key !== "Enter" || isComposing) return;
+  if (!now && !target.matches("input[type=text]")) return;
+  // A check may show the solution, so plain Enter first leads through what is still empty.
+  const empty = all(".field:not(.answered) :is(input, select, textarea, button), .entries input", exercise)
+    .find((input) => input !== target && !(input.type === "text" && input.value));
+  const button = exercise.querySelector("[data-check]");
+  if (empty && !now) setTimeout(() => empty.focus());
+  else if (button) check(button);
 });
 
 document.addEventListener("click", async ({ target }) => {

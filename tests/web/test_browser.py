@@ -86,10 +86,13 @@ def download(page, folder, name="answers.yaml"):
 
 def assert_usable(page):
     """On a desktop in the light, and on a phone in the dark."""
-    for width, scheme in ((360, "dark"), (1280, "light")):
+    visual = {"runOnly": ["color-contrast", "scrollable-region-focusable", "target-size"]}
+    for width, scheme, rules in ((360, "dark", visual), (1280, "light", {})):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page).response["violations"]
+        found = (
+            Axe().run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]
+        )
         grave = [each for each in found if each["impact"] != "minor"]
         assert [(each["id"], each["nodes"][0]["html"]) for each in grave] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -193,9 +196,23 @@ def test_hints_open_one_at_a_time_and_choices_can_be_cleared(page, handout):
     expect(page.locator("#progress")).to_have_text("0 of 17 answered")
 
 
+def test_maths_that_is_too_wide_for_a_phone_breaks_or_scrolls(page, handout, root):
+    half = " + ".join("abcdef")
+    prompt = rf"$${half}, \qquad {half}$$" + f"\n\nAnd ${' + '.join([half] * 3)}$."
+    parts = {"p": {"type": "number", "answer": 1}}
+    (root / "exercises/wide.yaml").write_text(json.dumps({"prompt": prompt, "parts": parts}))
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.goto(handout("wide"))
+    expect(page.locator("math[display=block]")).to_have_text(["a+b+c+d+e+f,", "a+b+c+d+e+f"])
+    expect(page.locator("math[tabindex]")).to_have_count(1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
 def test_student_text_stays_text(page, serve):
     page.goto(f"{serve()}/quiz/everything")
     box(page, "typed/expression").fill("<i>x</i>")
+    page.keyboard.press("Enter")
+    expect(box(page, "typed/number")).to_be_focused()
     box(page, "shapes.py").fill(f"def double(x):\n    raise ValueError({MARKUP!r})")
     box(page, "shapes.py").press("Control+Enter")
     expect(part(page, "double").locator(".mark")).to_contain_text(MARKUP)
