@@ -54,6 +54,8 @@ def gradescope(quiz: str, root: Path | None, out: Path, student_id: str | None) 
     path = _save(out, f"{course.quiz(quiz)[0]}-gradescope.zip", content)
     click.echo(inert(f"Wrote {path}. It holds the keys and the seed."))
     click.echo(f"Set the assignment's autograder points to {show_score(points)}.")
+    if course.quiz(quiz)[1].reveal == "solution":
+        click.echo("This quiz shows its keys at once, and Gradescope lets students submit again.")
 
 
 @export.command()

@@ -53,7 +53,7 @@ def text_of(item):
 
 def canvas_credit(item, typed):
     """The student scales the answer as told, and the box rounds it to four places."""
-    power = re.search(r"multiply it by \\\(10\^\{(\d+)\}", text_of(item))
+    power = re.search(r"Multiply your answer by \\\(10\^\{(\d+)\}", text_of(item))
     value = round(Decimal(typed).scaleb(int(power[1]) if power else 0), 4)
     return any(
         Decimal(at.findtext("{*}vargte")) <= value <= Decimal(at.findtext("{*}varlte"))
