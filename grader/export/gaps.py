@@ -104,7 +104,7 @@ def gaps_of(variant: Variant, slot: Slot, known: Sequence[KnownMistake]) -> list
         raise Unfaithful("it is worth no points")
     instruction = "" if isinstance(part, Match) else variant.form(slot).instruction
     if isinstance(part, Vector):
-        instruction = part.asks_for("each entry")
+        instruction = part.asks_for()
     gaps = (
         _numbers(variant, slot, part.precision, known)
         if isinstance(part, Number | Vector)

@@ -339,3 +339,11 @@ def test_an_independent_reader_finds_the_qti_package_whole(illustrated, export, 
         for name in whole.namelist()[:-1]:
             cut.writestr(name, whole.read(name))
     assert check_package(str(tmp_path / "cut"))
+
+
+def test_a_vector_is_asked_for_entry_by_entry(make_course, export):
+    course = make_course({"parts": {"v": {"type": "vector", "answer": "[1, 2]", "decimals": 1}}})
+    question, groups = export(course, "moodle")[1][0], export(course, "qti")[1]
+    for text in (question.findtext("questiontext/text"), text_of(groups[1][0])):
+        assert re.search(r"Give a number to 1 decimal place\..*Entry 2", text, re.S)
+        assert "commas" not in text
