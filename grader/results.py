@@ -53,7 +53,9 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     # The row and column of a table cell, or the position of an entry.
     cell: tuple[str, ...] = ()
     code: str = ""
-    markup: bool = False
+    # How many leading characters of the feedback are the author's Markdown. The rest is plain
+    # text, which may quote the student.
+    markup: int = 0
     typed: str = ""
     read_as: str = ""
     # The model answer, present only under `reveal: solution`.
@@ -65,12 +67,16 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     def name(self) -> str:
         return f"{self.exercise}::{self.part}"
 
+    def split_feedback(self) -> tuple[str, str]:
+        """The Markdown, and the plain text after it."""
+        return self.feedback[: self.markup], self.feedback[self.markup :].lstrip("\n")
+
     def without_feedback(self) -> "Mark":
         """Keeps only the reasons that say nothing about the key: unreadable, or under review."""
         cells = tuple(cell.without_feedback() for cell in self.cells)
         if self.status in ("invalid", "review") and not cells:
             return replace(self, key="")
-        return replace(self, feedback="", code="", markup=False, key="", cells=cells)
+        return replace(self, feedback="", code="", markup=0, key="", cells=cells)
 
 
 class Result(Struct, frozen=True, kw_only=True):

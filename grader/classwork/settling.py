@@ -112,7 +112,7 @@ def _overridden(mark: Mark, override: Override) -> Mark:
                 score=as_score(part.score),
                 feedback=str(part.reason or override.reason).strip(),
                 code=OVERRIDDEN,
-                markup=False,
+                markup=0,
                 typed=_typed(mark),
                 cells=(),
             )
@@ -161,8 +161,10 @@ def _slips(result: Result) -> Iterator[Slip]:
         found: dict[str, Slip] = {}
         for leaf, typed in _wrong_leaves(mark, ""):
             code = leaf.code or ("invalid" if leaf.status == "invalid" else "")
-            cell, feedback = ".".join(leaf.cell), leaf.feedback[:600]
-            found.setdefault(code, Slip(mark.name, cell, code, feedback, leaf.markup, typed[:120]))
+            markdown, plain = leaf.split_feedback()
+            cell, feedback = ".".join(leaf.cell), (markdown or plain)[:600]
+            slip = Slip(mark.name, cell, code, feedback, bool(markdown), typed[:120])
+            found.setdefault(code, slip)
         yield from found.values()
 
 

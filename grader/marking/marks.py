@@ -39,7 +39,7 @@ def score(blank: Mark, verdicts: Sequence[Verdict], worth: Fraction, spoilers: b
         max_score=as_score(worth),
         feedback="\n".join(filter(None, [verdict.feedback, *plain])),
         code=verdict.code,
-        markup=verdict.markup and not any(plain),
+        markup=len(verdict.feedback) * verdict.markup,
     )
     return Scored(mark, earned, worth)
 

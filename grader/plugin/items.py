@@ -9,8 +9,7 @@ import pytest
 from click import unstyle
 
 from grader.inert import inert
-from grader.render import markup
-from grader.render.terminal import mark_lines
+from grader.render.terminal import feedback_text, mark_lines
 from grader.results import Mark, as_score, show_score
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ class PartItem(pytest.Item):
     def _fail(self) -> None:
         mark = self.result
         faulty = [cell for cell in mark.cells if cell.status != "correct"] or [mark]
-        reason = markup.plain(faulty[0].feedback) if faulty[0].markup else faulty[0].feedback
+        reason = feedback_text(faulty[0])
         points = f"{show_score(mark.score)}/{show_score(mark.max_score)}"
         lines = [inert(f"{mark.status}, {points}. {reason}".splitlines()[0])]
         for failed in faulty:

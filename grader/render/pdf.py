@@ -18,7 +18,7 @@ def write_pdf(root: Path, view: PaperView) -> bytes:
     try:
         import typst
     except ImportError as error:
-        advice = "Install it with: pip install 'nudge-grader[pdf]'"
+        advice = "Install it with: pip install typst"
         raise GraderError(f"PDF needs the optional 'pdf' extra. {advice}") from error
     source = fill(root, TEMPLATE, paper=view, typst=pdf_markup.typst, string=string)
     # Typst can read only this folder.

@@ -29,7 +29,7 @@ def write_samples(course: Course, quiz: str, folder: Path) -> list[Path]:
                 slip for slot in variant.plan.slots() for slip in _slips(course, variant, slot)
             )
             for slot, text in list(slips)[-1:]:
-                answers[variant.id, *slot.address] = text
+                answers[(variant.id, *slot.address)] = text
         written.append(folder / paper.student)
         texts = {SHEET: write_sheet(course.root, view, answers), **code_files(view)}
         for name, text in texts.items():

@@ -47,6 +47,11 @@ def report(result: Result, width: int = 100) -> Iterator[str]:
     yield from ("", style(score_line(result), bold=True))
 
 
+def feedback_text(mark: Mark) -> str:
+    markdown, plain = mark.split_feedback()
+    return "\n".join(filter(None, [markup.plain(markdown), plain]))
+
+
 def _name(mark: Mark) -> str:
     name = ".".join(mark.cell) or mark.part
     return f"entry {name}" if mark.cell and name.isdigit() else name
@@ -67,9 +72,8 @@ def mark_lines(mark: Mark, width: int, column: int = 0, indent: int = 0) -> Iter
     folded = len(alike) == 1 and not any(cell.typed or cell.key for cell in mark.cells)
     shown = mark.cells[0] if folded else mark
     if not shown.cells and shown.feedback not in ("", BLANK.feedback):
-        text = markup.plain(shown.feedback) if shown.markup else shown.feedback
         where = f"Line {mark.line}: " if mark.status == "invalid" and mark.line else ""
-        yield from _wrapped(where + text, indent + 4, width)
+        yield from _wrapped(where + feedback_text(shown), indent + 4, width)
     if mark.key and mark.status != "correct":
         yield from _wrapped(f"Model answer: {mark.key}", indent + 4, width)
     for cell in () if folded else mark.cells:

@@ -2,6 +2,8 @@
 
 import pytest
 
+import grader
+
 NUDGE = """
     params: {z: 1.4, h: 0.1}
     parts:
@@ -120,3 +122,15 @@ def test_a_broken_key_goes_to_review(make_course, mark, key, typed):
     ]
     assert "exercises/ex.yaml:4" in marks["a"].feedback
     assert "0.8022" not in marks["a"].feedback
+
+
+def test_only_the_authors_words_are_markdown(make_course, folder):
+    course = make_course(
+        {"parts": {"p": {"type": "code", "function": "twice", "cases": [[1]]}}}, FILES
+    )
+    code = "import math\ndef twice(z):\n    print('<b>*loud*')\n    return 2 / (1 + math.exp(z))"
+    result = grader.grade(
+        course, folder({"solution.py": code}), quiz="ex", student="s", trust_code=True
+    )
+    markdown, plain = result.parts[0].split_feedback()
+    assert (markdown, "<b>*loud*" in plain) == ("Mind the sign.", True)

@@ -95,5 +95,5 @@ def test_without_the_extra(cli, monkeypatch, tmp_path):
     flags = ["--course", COURSE, "--student", "sample-1", "--out", tmp_path / "out"]
     result = cli("render", "drill", "--format", "pdf", *flags)
     assert result.exit_code == 2
-    assert "pip install 'nudge-grader[pdf]'" in result.stderr
+    assert "pip install typst" in result.stderr
     assert not (tmp_path / "out").exists()
