@@ -8,7 +8,7 @@ import pytest
 EXERCISE = """
     parts:
       right: {type: number, answer: 1}
-      wrong: {type: number, answer: 2, mistakes: [{answer: 3, feedback: One too many., credit: 0.5}]}
+      wrong: {type: number, answer: 2, mistakes: [{answer: 3, feedback: Too many., credit: 0.5}]}
       blank: {type: number, answer: 3}
       broken: {type: number, answer: 1/0}
 """
@@ -40,7 +40,7 @@ def test_pytest_and_the_command_give_the_same_marks(make_course, folder, cli, fl
         )
         for part in json.loads(cli("grade", sheet, "--course", root, "--json").stdout)["parts"]
     }
-    assert all(text in output for text in ("One too many.", "answers.yaml:6", "Score: 1.5 / 4"))
+    assert all(text in output for text in ("Too many.", "answers.yaml:6", "Score: 1.5 / 4"))
     assert "Traceback" not in output
     assert ".py" not in output.partition("FAILURES")[2]
 
@@ -79,7 +79,7 @@ def test_other_projects_are_left_alone(folder):
             import sys
             def test(request):
                 assert request.config.option.student == "own"
-                assert {n for n in sys.modules if n.startswith("grader")} == {"grader", "grader.plugin"}
+                assert [n for n in sys.modules if n.startswith("grader.")] == ["grader.plugin"]
         """,
     }
     assert run(folder(project), "--student=own").returncode == 0
