@@ -44,7 +44,12 @@ def _choices(draw: Draw) -> int:
 def _value(draw: Draw, index: int) -> Any:
     if draw.choice is not None:
         return lift(draw.choice[index])
-    first, stride, _ = _grid(draw.min, draw.max, draw.step)
+    return _on_grid(draw.min, draw.max, draw.step, index)
+
+
+@lru_cache(maxsize=8192)
+def _on_grid(low: float, high: float, step: float | None, index: int) -> float:
+    first, stride, _ = _grid(low, high, step)
     value = first + stride * index
     return value.top if first.bottom == stride.bottom == 1 else value
 

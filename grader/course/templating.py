@@ -23,6 +23,8 @@ BRACE_CLASH = (
 def show(value: Any) -> str:
     """A value as a page shows it: 1.4, never 1.4000000000000001."""
     value = lift(value)
+    if isinstance(value, float):
+        return repr(value)
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(show, value))}]"
     named = callable(value) and not isinstance(value, str)
@@ -84,6 +86,8 @@ def _environment() -> "Environment":
 
     environment = Environment(undefined=StrictUndefined, finalize=finalize)
     environment.filters.update(FILTERS)
+    # Jinja2's other globals would hide params of the same name from `names_in_text`.
+    environment.globals = {"namespace": environment.globals["namespace"]}
     return environment
 
 
@@ -92,14 +96,15 @@ def _template(text: str) -> "Template":
     return _environment().from_string(text)
 
 
-def names_in_text(text: str) -> set[str]:
+@lru_cache(maxsize=8192)
+def names_in_text(text: str) -> frozenset[str]:
     """The names that a text needs. Raises `CourseError` when it is not valid Jinja2."""
     if not _MARKUP.search(text):
-        return set()
+        return frozenset()
     from jinja2 import TemplateSyntaxError, meta
 
     try:
-        return meta.find_undeclared_variables(_environment().parse(text))
+        return frozenset(meta.find_undeclared_variables(_environment().parse(text)))
     except TemplateSyntaxError as error:
         line = text.split("\n")[error.lineno - 1].strip()
         advice = BRACE_CLASH if "filter" not in str(error.message) else ""
@@ -112,8 +117,11 @@ def render(text: str, names: Mapping[str, Any]) -> str:
     """`names` is an expression's namespace."""
     if not _MARKUP.search(text):
         return str(text).strip()
+    # Jinja2 copies what it is given several times, so it gets only what the text names.
+    scopes = (names["__builtins__"], names)
+    values = {name: at[name] for name in names_in_text(text) for at in scopes if name in at}
     try:
-        return _template(str(text)).render({**names["__builtins__"], **names}).strip()
+        return _template(str(text)).render(values).strip()
     except CourseError:
         raise
     except Exception as error:

@@ -102,6 +102,11 @@ class Variant:
         }
         return self.dice.at("fingerprint", *params, *sorted(layouts)).digest()[:5].hex()
 
+    def worth(self, slot: Slot) -> float:
+        """The slot's points in this quiz."""
+        (a, b), (c, d) = slot.points.as_integer_ratio(), self.scale.as_integer_ratio()
+        return a * c / (b * d)
+
     def form(self, slot: Slot) -> Form:
         if slot not in self._forms:
             self._forms[slot] = slot.part.form(self.keys.setting(slot))
@@ -131,6 +136,7 @@ class Keys:
         self.variant, self.names = variant, names
         self._keys: dict[Slot, Any] = {}
         self._keyless: dict[Slot, Setting] = {}
+        self._settings: dict[Slot, Setting] = {}
         self._rows: dict[tuple[str, ...], dict[str, Any]] = {}
 
     def keyless(self, slot: Slot) -> Setting:
@@ -151,7 +157,10 @@ class Keys:
         base = self.keyless(slot)
         if not (slot.earlier or slot.beside):
             return base
-        value_of = value_of or self.value
+        if value_of is None:
+            if slot not in self._settings:
+                self._settings[slot] = self.setting(slot, self.value)
+            return self._settings[slot]
         earlier = {name: _gather(slots, value_of) for name, slots in slot.earlier.items()}
         names = _extend(base.names | earlier, slot.late_bindings)
         names.update((name, value_of(cell)) for name, cell in slot.beside.items())

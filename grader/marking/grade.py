@@ -11,7 +11,7 @@ from grader.course.slots import Slot
 from grader.course.variant import Variant
 from grader.errors import CourseError, Place, Problem, SubmissionError
 from grader.marking.judge import Judge
-from grader.marking.marks import Scored, roll_up, score
+from grader.marking.marks import roll_up, score
 from grader.marking.reading import BLANK, MAX_ECHO, Read, read_answer
 from grader.marking.sheet import Address, Answer, Placed, Sheet, place_answers
 from grader.marking.submission import SHEET, Submission, read_submission
@@ -144,15 +144,13 @@ def mark_variant(
             if not slot.given
         ]
         if len(slots[0].address) == 1:
-            yield cells[0].mark
+            yield cells[0]
         else:
-            line = min((cell.mark.line for cell in cells if cell.mark.line), default=0)
-            yield roll_up(Mark(id, name, "blank", 0, 0, "", line=line), cells).mark
+            line = min((cell.line for cell in cells if cell.line), default=0)
+            yield roll_up(Mark(id, name, "blank", 0, 0, "", line=line), cells)
 
 
-def _mark_slot(
-    judge: Judge, slot: Slot, answer: Answer, keys: bool, held: Verdict | None
-) -> Scored:
+def _mark_slot(judge: Judge, slot: Slot, answer: Answer, keys: bool, held: Verdict | None) -> Mark:
     variant = judge.variant
     read, key = Read(answer.text[:MAX_ECHO], answer.line, verdict=held), ""
     try:
@@ -181,7 +179,7 @@ def _mark_slot(
         key=key,
         line=read.line,
     )
-    return score(blank, verdicts, slot.points * variant.scale, keys)
+    return score(blank, verdicts, variant.worth(slot), keys)
 
 
 def _fault(error: Exception) -> Verdict:

@@ -1,8 +1,7 @@
 """Attaches points to verdicts, and rolls entries and cells up into a part's mark."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from typing import NamedTuple
+from math import fsum
 
 from msgspec.structs import replace
 
@@ -11,15 +10,7 @@ from grader.results import Mark, Status, Verdict, as_score
 _MAX_REASONS = 4
 
 
-class Scored(NamedTuple):
-    """A mark with its exact points, so that six sixths make one."""
-
-    mark: Mark
-    earned: Fraction
-    worth: Fraction
-
-
-def score(blank: Mark, verdicts: Sequence[Verdict], worth: Fraction, spoilers: bool) -> Scored:
+def score(blank: Mark, verdicts: Sequence[Verdict], worth: float, spoilers: bool) -> Mark:
     """Fills in `blank`, which says what was answered and where."""
     if len(verdicts) > 1:
         bare = Mark(blank.exercise, blank.part, "blank", 0, 0, "", line=blank.line)
@@ -30,9 +21,9 @@ def score(blank: Mark, verdicts: Sequence[Verdict], worth: Fraction, spoilers: b
         ]
         return roll_up(blank, entries)
     verdict = verdicts[0]
-    earned = worth if verdict.status == "correct" else worth * verdict.credit
+    earned = worth if verdict.status == "correct" else _sum([worth * float(verdict.credit)])
     plain = [verdict.detail, verdict.spoiler if spoilers else ""]
-    mark = replace(
+    return replace(
         blank,
         status=verdict.status,
         score=None if verdict.status == "review" else as_score(earned),
@@ -41,25 +32,25 @@ def score(blank: Mark, verdicts: Sequence[Verdict], worth: Fraction, spoilers: b
         code=verdict.code,
         markup=len(verdict.feedback) * verdict.markup,
     )
-    return Scored(mark, earned, worth)
 
 
-def roll_up(blank: Mark, cells: Sequence[Scored]) -> Scored:
-    earned = sum((cell.earned for cell in cells), Fraction(0))
-    worth = sum((cell.worth for cell in cells), Fraction(0))
-    marks = tuple(cell.mark for cell in cells)
-    status = combined_status(marks)
-    codes = {mark.code for mark in marks if mark.status != "correct"}
-    mark = replace(
+def roll_up(blank: Mark, cells: Sequence[Mark]) -> Mark:
+    status = combined_status(cells)
+    codes = {cell.code for cell in cells if cell.status != "correct"}
+    return replace(
         blank,
         status=status,
-        score=None if status == "review" else as_score(earned),
-        max_score=as_score(worth),
-        feedback=_summary(marks, len(blank.cell)),
+        score=None if status == "review" else _sum([cell.score or 0 for cell in cells]),
+        max_score=_sum([cell.max_score for cell in cells]),
+        feedback=_summary(cells, len(blank.cell)),
         code=codes.pop() if len(codes) == 1 else "",
-        cells=marks,
+        cells=tuple(cells),
     )
-    return Scored(mark, earned, worth)
+
+
+def _sum(scores: Sequence[float]) -> float:
+    """Without float residue, yet fine enough that thirds still add up in the total."""
+    return as_score(float(f"{fsum(scores):.15g}"))
 
 
 def combined_status(entries: Sequence[Mark | Verdict]) -> Status:

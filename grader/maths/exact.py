@@ -111,6 +111,9 @@ class Real(float):
     def __repr__(self) -> str:
         if not math.isfinite(self):
             return float.__repr__(self)
+        if self.bottom and 10_000 % self.bottom == 0 and abs(self.top) < 10**10:
+            # Few enough digits that the float's own shortest form is the exact one.
+            return float.__repr__(self).removesuffix(".0")
         return show_decimal(to_fraction(self), None if self.bottom else 15)
 
 
@@ -150,7 +153,7 @@ def real(number: int | float | Fraction) -> Real:
     if isinstance(number, Real):
         return number
     if not isinstance(number, float):
-        return exactly(number)
+        return _quotient(*number.as_integer_ratio())
     value = float(number)
     if math.isfinite(value) and float(f"{value:.12g}") == value:
         return _quotient(*Decimal(repr(value)).as_integer_ratio())

@@ -121,3 +121,8 @@ def test_everyones_maximum_is_the_same(make_course, folder):
 def test_unfair_quizzes_are_refused(make_course, entries, message):
     with pytest.raises(grader.CourseError, match=message):
         quiz_course(make_course, *entries).draw("q", "s")
+
+
+def test_params_may_share_a_name_with_jinjas_own(make_course):
+    course = make_course({"params": {"range": 7, "e": 2}, "parts": PARTS})
+    assert course.draw("ex", "s").variants[0].render("{{ range }} {{ e }}") == "7 2"
