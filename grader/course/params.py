@@ -48,7 +48,7 @@ def _value(draw: Draw, index: int) -> Any:
 
 
 @lru_cache(maxsize=8192)
-def _on_grid(low: float, high: float, step: float | None, index: int) -> float:
+def _on_grid(low: float, high: float, step: float | None, index: int) -> Any:
     first, stride, _ = _grid(low, high, step)
     value = first + stride * index
     return value.top if first.bottom == stride.bottom == 1 else value

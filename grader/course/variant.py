@@ -217,7 +217,7 @@ class _Cells:
 
 
 class _FunctionName(str):
-    """A param such as `sigmoid`, which prints as its name and can be called."""
+    """A param that names a function. It prints as the name, and can be called."""
 
     function: Callable[..., Any]
 
