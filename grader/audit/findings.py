@@ -1,5 +1,6 @@
 """What the audit reports, with one finding for a fault however many variants have it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,6 +9,8 @@ from msgspec.structs import replace
 
 from grader.course.templating import show
 from grader.errors import Place, Problem
+
+_PROSE = re.compile(r"(?:^|\.)(?:prompt|hints|solution|feedback)(?:\[\d+\])?$")
 
 
 class Finding(Struct, frozen=True):
@@ -28,7 +31,11 @@ class Finding(Struct, frozen=True):
 
 
 def from_problems(problems: Iterable[Problem], unusable: bool = False) -> list[Finding]:
-    return [Finding(*problem, unusable=unusable) for problem in problems]
+    """Text that does not render is the same fault, whether loading or a variant shows it."""
+    return [
+        Finding(place, message, unusable=unusable and not _PROSE.search(place.key))
+        for place, message in problems
+    ]
 
 
 def show_params(params: Mapping[str, Any]) -> str:

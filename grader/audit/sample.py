@@ -1,11 +1,11 @@
 """Which variants the audit looks at."""
 
 from collections.abc import Iterator, Mapping
-from itertools import cycle, islice
+from itertools import combinations, cycle, islice
 from typing import Any
 
 from grader.course.loader import Course
-from grader.course.params import count_variants, draw_param, edge_values, every_variant
+from grader.course.params import can_draw, count_variants, draw_param, edge_values, every_variant
 from grader.course.slots import Plan
 from grader.course.variant import Unsatisfied, Variant
 from grader.errors import CourseError
@@ -32,11 +32,25 @@ def variants_of(course: Course, plan: Plan, size: int = SAMPLE) -> Iterator[Vari
         yield from possible
         yield from _sample(course, plan, size if len(possible) * 500 < count else 0)
         return
-    for name, param in {} if runs_code else params.items():
-        for value in edge_values(param):
-            if variant := with_params(course, plan, {name: value}):
-                yield variant
+    for fixed in () if runs_code else _edges(params):
+        if variant := with_params(course, plan, fixed):
+            yield variant
     yield from _sample(course, plan, size)
+
+
+def _edges(params: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """Each param at each of its edges, then two params equal, since x - y may divide."""
+    edges = {name: edge_values(param) for name, param in params.items()}
+    for name, values in edges.items():
+        yield from ({name: value} for value in values)
+    for pair in combinations(edges, 2):
+        ties = (
+            value
+            for one, other in (pair, pair[::-1])
+            for value in edges[one]
+            if can_draw(params[other], value)
+        )
+        yield from (dict.fromkeys(pair, value) for value in islice(ties, 1))
 
 
 def _sample(course: Course, plan: Plan, size: int) -> Iterator[Variant]:

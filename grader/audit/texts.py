@@ -13,7 +13,8 @@ from grader.course.variant import Variant
 from grader.errors import CourseError
 from grader.render import markup
 
-_SIGNS = re.compile(r"(?<![-|:\n])(?<!^)(?:-|(\+)) ?-\d[\d.]*|(?<![-|:])--\d[\d.]*")
+_SIGNS = re.compile(r"(?<!-)(?:[-−]|(\+)) ?-\d[\d.]*")
+_BULLET = re.compile(r"^[ >]*[-+] ", re.M)
 _BEFORE_POWER = re.compile(r"\{\{ *(\w+) *\}\} *(?:\^|\*\*)")
 _BARE_ARGUMENT = re.compile(r"(?:[_^]|\\[dt]?frac|\\sqrt)(\{\{[^{}]*\}\})")
 
@@ -53,7 +54,7 @@ def _texts(variant: Variant) -> Iterator[tuple[Located, Any]]:
 
 
 def _numbers(source: Located, text: str, render: Any) -> Iterator[Finding]:
-    for found in _SIGNS.finditer(text):
+    for found in _SIGNS.finditer(_BULLET.sub("", text)):
         if found[0] not in source:
             advice = "Write {{ x | signed }} in a sum, {{ x | paren }} for brackets, or {{ -x }}."
             yield Finding(

@@ -89,6 +89,17 @@ def edge_values(param: Any) -> list[Any]:
     ]
 
 
+def can_draw(param: Any, value: Any) -> bool:
+    """Whether a param that is one number can come out as this value."""
+    if not isinstance(param, Draw) or param.size or not isinstance(value, int | float):
+        return False
+    if param.choice is not None:
+        return value in param.choice
+    first, stride, steps = _grid(param.min, param.max, param.step)
+    index = (value - first) / stride
+    return bool(index % 1 == 0 and 0 <= index < steps)
+
+
 def count_variants(params: Mapping[str, Any]) -> int:
     """How many ways the params can come out, before `require`."""
     total = 1

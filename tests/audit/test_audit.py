@@ -6,6 +6,7 @@ from grader.audit import audit_exercise
 
 Z = "params:\n  z: {min: -3, max: 3, step: 0.1}\n"
 WIDE = "params:\n  z: {min: -300, max: 300, step: 0.01}\n"
+PAIR = "params:\n  x: {min: 2, max: 900}\n  y: {min: 50, max: 700}\n"
 FINE = "parts:\n  p: {type: number, answer: z + 50}\n"
 SIGN = """parts:
   p:
@@ -24,6 +25,9 @@ def number(*options):
     [
         (Z + number("answer: 100 / z", "decimals: 2"), 4, "ZeroDivisionError", "z=0"),
         (WIDE + number("answer: 1e5 / z", "decimals: 2"), 4, "ZeroDivisionError", "z=0"),
+        (PAIR + number("answer: 1e5 / (x - y)", "decimals: 2"), 5, "ZeroDivisionError", "x="),
+        (Z + "prompt: '$|-{{ z }}|$'\n" + FINE, 3, "'--3'", "z=-3"),
+        (Z + "prompt: '1 −{{ z }}'\n" + FINE, 3, "signed", "z=-3"),
         (Z + "let: {y: log(z + 3)}\n" + FINE, 3, "ValueError", "z=-3"),
         (Z + number("answer: nan if z == 1 else 9"), 4, "finite", "z=1"),
         (Z + "let: {y: inf - inf}\n" + FINE, 3, "NaN", "z="),
@@ -67,7 +71,7 @@ def number(*options):
             "z=1",
         ),
     ],
-    ids=range(23),
+    ids=range(26),
 )
 def test_planted_faults(make_course, text, line, message, params):
     findings = audit_exercise(make_course(text), "ex")
@@ -88,10 +92,11 @@ def test_planted_faults(make_course, text, line, message, params):
         Z
         + 'prompt: "$1 {{ z | signed }} + {{ z | paren }}^2 + e^{ {{ -z }} }$\\n\\n- {{ z }}"\n'
         + FINE,
+        Z + 'prompt: "Given:\\n\\n  - {{ z }}\\n\\n> - {{ z }}"\n' + FINE,
         Z + number("answer: 'max(z, 0)'", "guessable: true"),
         Z + number("answer: z + 50", "examples: [{answer: '{{ z + 50 }}', status: correct}]"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_sound_exercises_pass(make_course, text):
     assert audit_exercise(make_course(text), "ex") == []
@@ -110,3 +115,5 @@ def test_exit_statuses(make_course, cli):
     assert "Always answering '0'" in cli("check", "--course", make_course(guessable).root).output
     assert [status(Z + FINE), status(guessable), status(guessable, "--strict")] == [0, 0, 1]
     assert [status(Z + SIGN), status("parts: ["), status(Z + FINE, "nope")] == [1, 2, 2]
+    for text in ("prompt: '{{ zz }}'", "prompt: '$e^{{{ z }}}$'", "hints: ['{{ 1 / z }}']"):
+        assert status(f"{Z}{text}\n{FINE}") == 1
