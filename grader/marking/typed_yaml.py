@@ -13,6 +13,8 @@ from grader.yamltree import Malformed, TooLarge
 
 _KEY = re.compile(r""" *("[^"\n]*"|'[^'\n]*'|(?!- )[^\s#:"'\[\]{}|>][^:：#]*)[:：]""")
 _ITEM = re.compile(r" *(?:-(?: |$)|---|\.\.\.)")
+_WRAPS = re.compile(r""" *- +(?:!\S* +)?(?:[|>'"]|[^:]*$)""")
+_BRACED = re.compile(r"\s*(?:--- )?(?:!!map )?\{")
 _ANCHOR = re.compile(r"&([\w-]+)(?: +|$)|!!(?:str|float|int|bool|null|seq|map)(?: +|$)")
 _BLOCK = re.compile(r"[|>][-+1-9]{0,2}(?: +#.*)?")
 _ORDINARY = re.compile(r"[-\d.][\w.()*/^+ -]*")
@@ -50,13 +52,15 @@ def strict(text: str) -> str:
         line, end = lines[at], at + 1
         if _is_empty(line):
             pass
-        elif not levels and line.lstrip().removeprefix("--- ").startswith("{"):
+        elif not levels and _BRACED.match(line):
             return "\n".join(output[:at] + lines[at:])
         elif key := _KEY.match(line):
             _line_up(levels, _depth(line), at + 1)
             end = _entry(lines, at, key, anchors, output)
         elif levels and _ITEM.match(line):
-            output[at] = line
+            # An item's text may go on below it, as block text or a wrapped string does.
+            end = _end_of(lines, at) if _WRAPS.match(line) else end
+            output[at:end] = lines[at:end]
         elif levels:
             raise Malformed(at + 1, "Write each answer as 'name: answer'. This line has no colon.")
         at = end
@@ -108,7 +112,26 @@ def _entry(
             output[at] = head
             return at + 1
         value = ""
-    end = at + 1
+    end = _end_of(lines, at)
+    rest = lines[at + 1 : end]
+    if not rest and _ORDINARY.fullmatch(value):
+        output[at] = f"{head}'{value}'"
+        return end
+    # With nothing below it, ">1" is an answer rather than the head of block text.
+    block = _BLOCK.fullmatch(value) and (rest or not value[1:2].isdigit())
+    if block or _is_yaml("\n".join([value, *rest]).strip(), anchors):
+        output[at:end] = [head + value, *(f" {line}" for line in rest)]
+        return end
+    for number, line in enumerate(rest, at + 2):
+        if _KEY.match(line) and not value.startswith(("{", "[")):
+            raise Malformed(number, MISALIGNED)
+    output[at] = head + quote(_as_typed([value, *rest]))
+    return end
+
+
+def _end_of(lines: Sequence[str], at: int) -> int:
+    """The line after the last one that is indented under line `at`."""
+    depth, end = _depth(lines[at]), at + 1
     for number in range(at + 1, len(lines)):
         line = lines[number]
         if _is_empty(line):
@@ -116,17 +139,6 @@ def _entry(
         if _depth(line) <= depth and not line.lstrip().startswith(("]", "}")):
             break
         end = number + 1
-    rest = lines[at + 1 : end]
-    if not rest and _ORDINARY.fullmatch(value):
-        output[at] = f"{head}'{value}'"
-        return end
-    if _BLOCK.fullmatch(value) or _is_yaml("\n".join([value, *rest]).strip(), anchors):
-        output[at:end] = [head + value, *(f" {line}" for line in rest)]
-        return end
-    for number, line in enumerate(rest, at + 2):
-        if _KEY.match(line) and not value.startswith(("{", "[")):
-            raise Malformed(number, MISALIGNED)
-    output[at] = head + quote(_as_typed([value, *rest]))
     return end
 
 

@@ -73,8 +73,10 @@ def texts(text):
         yaml.safe_dump(WHOLE, default_flow_style=True),
         yaml.safe_dump(WHOLE, default_flow_style=None, width=10),
         yaml.safe_dump(WHOLE, default_style='"'),
+        yaml.safe_dump(WHOLE, default_style="|"),
+        yaml.safe_dump(WHOLE, canonical=True),
     ],
-    ids=range(26),
+    ids=range(28),
 )
 def test_every_spelling_reads_alike(text):
     assert texts(text) == VALUES
@@ -97,6 +99,7 @@ def test_every_spelling_reads_alike(text):
         "- z",
         "*z",
         "> 0",
+        ">1",
         "%5",
         "@home",
         "!z",
@@ -207,3 +210,10 @@ def test_quoted_text_reads_back_exactly(text):
 )
 def test_one_answer_never_disturbs_the_others(typed):
     assert texts(CLEAN.replace("0.50", typed))[1:] == VALUES[1:]
+
+
+@pytest.mark.parametrize("style", [None, "|", "'", '"'])
+def test_a_listed_item_may_run_over_lines(style):
+    sheet = {"answers": {"ex": {"first": [0.5, "one two three four"], "second": "b"}}}
+    text = yaml.safe_dump(sheet, default_style=style, width=12)
+    assert texts(text)[:2] == ["[0.5, one two three four]", "b"]
