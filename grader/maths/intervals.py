@@ -106,7 +106,8 @@ def _span(low: End, high: End, low_closed: bool, high_closed: bool) -> Span:
 
 def _inequality(text: str) -> list[Span]:
     tokens = [token.strip() for token in re.split("(<=|>=|!=|==?|<|>)", text)]
-    terms, signs = tokens[::2], tokens[1::2]
+    # In ">= 0" the variable goes without saying.
+    terms, signs = [tokens[0] or "y", *tokens[2::2]], tokens[1::2]
     named = [index for index, term in enumerate(terms) if _NAME.fullmatch(term)]
     if not signs or len(named) != 1 or named[0] > 1 or len(terms) - named[0] > 2:
         raise Unreadable(f"'{text}' should compare one variable with numbers, as in 2 < y <= 5.")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.errors import Unreadable
@@ -23,11 +24,14 @@ _SYMBOLS = str.maketrans(
 _LATEX = [
     (re.compile(pattern), plain)
     for pattern, plain in [
-        (r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}", r" \1/\2"),
+        (r"\\(?:text|mathrm)\s*\{([^{}]*)\}", r"\1"),
+        (r"\\[dt]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))", r" \1\2/\3\4"),
+        (r"\\langle", "⟨"),
+        (r"\\rangle", "⟩"),
         (r"\\(?:times|cdot)", "*"),
         (r"\\approx", "≈"),
         (r"\\%", "%"),
-        (r"\\(?:left|right|[,;!()])", ""),
+        (r"\\(?:left|right|[,;!()])|\\(?= )", ""),
         (r"\{,\}", ","),
     ]
 ]
@@ -39,6 +43,12 @@ _NUMBER = re.compile(
     rf"(?P<sign>[+-]?) ?(?:(?P<digits>{_DIGITS})(?:e(?P<e>[+-]?\d+))?|(?=10 ?[\^*]))"
     rf"(?:(?(digits) ?[*x] ?){_POWER})?",
     re.I | re.ASCII,
+)
+# How NumPy and PyTorch print a number.
+_BOXED = re.compile(r"\b(?:(?:np\.)?(?:float|int)(?:32|64)|tensor)\(([-+\d.e]+)\)")
+_LISTING = re.compile(
+    r"\\(?:begin|end)\{.matrix\}|^[^,;\[]*[=≈]|\b(?:np\.|torch\.)?(?:array|tensor)"
+    r"|(?:\^|(?<=[\])]))(?:T|\{T\}|\\top)$"
 )
 _MIXED = re.compile(r"([+-]?) ?(\d+) (\d{1,2})/([1-9]\d*)", re.ASCII)
 _PLAIN = re.compile(r"-?\d{1,30}(?:\.(\d{1,30}))?", re.ASCII)
@@ -55,7 +65,7 @@ def tidy(text: str) -> str:
     text = _SUPERSCRIPTS.sub(lambda found: "^" + found[0], text)
     # The space keeps 1½ from turning into 11/2.
     text = re.sub("(?=[¼-¾⅐-⅞])", " ", text)
-    text = unicodedata.normalize("NFKC", text).translate(_SYMBOLS)
+    text = _BOXED.sub(r"\1", unicodedata.normalize("NFKC", text).translate(_SYMBOLS))
     if "\\" in text or "{" in text:
         for pattern, plain in _LATEX:
             text = pattern.sub(plain, text)
@@ -69,16 +79,31 @@ def read_number(text: str, unit: str = "") -> Typed:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"A number can have at most {MAX_LENGTH} characters.")
     body = _LEAD.sub("", tidy(text)).strip().rstrip(".;, ")
-    if unit:
-        body = body.removesuffix(tidy(unit)).strip()
+    body = _without_unit(body, unit)
     if body.endswith("%"):
         value, place = _quotient(body[:-1].strip(), unit)
         return Typed(value / 100, None if place is None else place - 2)
     return _quotient(body, unit)
 
 
+def _without_unit(text: str, unit: str) -> str:
+    return _unit_pattern(unit).sub("", text).strip() if unit else text
+
+
+@lru_cache(maxsize=64)
+def _unit_pattern(unit: str) -> re.Pattern[str]:
+    """The unit as people space and spell it. Only in a word is case free: mW is not MW."""
+    unit = tidy(unit).replace("**", "^")
+    if re.fullmatch(r"[A-Za-z][a-z]{3,}", unit):
+        return re.compile(rf"(?<![a-z]){unit.removesuffix('s')}s?$", re.I)
+    spellings = {"^": r"(?:\^|\*\*)?", "%": "(?:%|per ?cent)"}
+    pattern = " ?".join(spellings.get(sign) or re.escape(sign) for sign in unit if sign != " ")
+    currency = len(unit) == 1 and unicodedata.category(unit) == "Sc"
+    return re.compile(pattern if currency else f"{pattern}$")
+
+
 def _quotient(text: str, unit: str) -> Typed:
-    text = _unbracket(text)
+    text = re.sub(r"^- ?\((\d[^()]*)\)$", r"-\1", _unbracket(text))
     if mixed := _MIXED.fullmatch(text):
         value = int(mixed[2]) + Fraction(int(mixed[3]), int(mixed[4]))
         return Typed(-value if mixed[1] == "-" else value, None)
@@ -141,10 +166,8 @@ def read_numbers(text: str, size: int, unit: str = "") -> tuple[Typed, ...]:
     if len(text) > MAX_LENGTH * size:
         raise Unreadable(f"Each number can have at most {MAX_LENGTH} characters.")
     body = tidy(text.replace("\n", ";"))
-    body = re.sub(r"\\(?:begin|end)\{.matrix\}|^[^,;\[]*[=≈]|\b(?:np\.)?array|\^T$", "", body)
-    body = re.sub(r"\\\\|&", ";", body)
-    if unit:
-        body = body.removesuffix(tidy(unit))
+    body = re.sub(r"\\\\|&", ";", _LISTING.sub("", body))
+    body = _without_unit(re.sub(",? and ", "; " if ";" in body else ", ", body), unit)
     body = re.sub(r"[\[\]]", " ", body).strip(" .,;" if body.endswith("].") else " ,;")
     if body[:1] + body[-1:] in ("()", "{}", "<>", "⟨⟩"):
         body = body[1:-1].strip(" ,;")

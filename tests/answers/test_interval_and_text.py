@@ -16,6 +16,7 @@ def answer(make_course, mark):
         ("[0, inf)", "[0, ∞)", "correct"),
         ("[0, inf)", "[0,+Infinity)", "correct"),
         ("[0, inf)", "y >= 0", "correct"),
+        ("[0, inf)", "≥ 0", "correct"),
         ("[0, inf)", "0 ≤ f(z)", "correct"),
         ("[0, inf)", r"[0, \infty)", "correct"),
         ("[0, inf)", "{y | y >= 0}", "correct"),

@@ -46,7 +46,20 @@ def test_known_verdicts(answer, row):
         ({"answer": "9.81", "decimals": 2, "unit": "m/s^2"}, "9.81 m/s²", "correct"),
         ({"answer": "9.81", "decimals": 2, "unit": "m/s^2"}, "9.81", "correct"),
         ({"answer": "9.81", "decimals": 2, "unit": "m/s^2"}, "9.81 kg", "invalid"),
+        ({"answer": "9.81", "unit": "m/s^2"}, "9.81 m / s**2", "correct"),
+        ({"answer": "9.81", "unit": "m/s^2"}, r"9.81\ \text{m/s}^2", "correct"),
+        ({"answer": "9.81", "unit": "m/s^2"}, "9.81 m/s", "invalid"),
+        ({"answer": "3", "unit": "mW"}, "3 MW", "invalid"),
+        ({"answer": "3", "unit": "m"}, "3 mm", "invalid"),
+        ({"answer": "1", "unit": "bits"}, "1 Bit", "correct"),
+        ({"answer": "1", "unit": "bits"}, "1 kilobit", "invalid"),
+        ({"answer": "-12.5", "unit": "€"}, "-€12.50", "correct"),
         ({"answer": "80", "unit": "%"}, "80%", "correct"),
+        ({"answer": "80", "unit": "%"}, "80 per cent", "correct"),
+        ({"answer": "-1/3"}, "-(1/3)", "correct"),
+        ({"answer": "-1/3"}, r"-\frac13", "correct"),
+        ({"answer": "-3"}, "-(1+2)", "invalid"),
+        (SIGMOID, "np.float64(0.8021838885585817)", "correct"),
         (SIGMOID, "σ(1.4) = 0.8022", "correct"),
         (SIGMOID, "$0.8022$", "correct"),
         (SIGMOID, "0.8022 or 0.1978", "invalid"),
@@ -128,3 +141,17 @@ def test_a_vector_key_can_be_a_yaml_list(make_course, mark, key):
 
 def test_six_sixths_make_exactly_one(answer):
     assert answer({"answer": "[1, 2, 3, 4, 5, 6]"}, "1 2 3 4 5 6", "vector").score == 1
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "tensor([0.5000, -2.0000, 3.0000])",
+        "[np.float64(0.5), np.float64(-2.0), np.int64(3)]",
+        "0.5, -2 and 3",
+        "[0.5 -2 3]ᵀ",
+        r"\langle 0.5, -2, 3 \rangle^\top",
+    ],
+)
+def test_vectors_as_programs_and_people_print_them(answer, typed):
+    assert answer({"answer": "[0.5, -2, 3]"}, typed, "vector").status == "correct"
