@@ -190,6 +190,8 @@ def _erf(at: Evaluation, value: Interval) -> Any:
     # mpmath slows sharply at more bits or larger values, and does not round this one outwards.
     bits = min(at.bits, 320)
     margin = mp.from_man_exp(1, 8 - bits)
+    # Further out, its distance from 1 is lost in the margin.
+    at.gap = at.gap if magnitude(value) < 4 else math.inf
     ends = [
         mp.mpf_erf(end, bits) if size_of(end) < 5 else mp.from_int(mp.mpf_sign(end))
         for end in value

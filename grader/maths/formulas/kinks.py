@@ -68,7 +68,7 @@ def _factors(found: list[Node]) -> tuple[Node, ...]:
     seen = set()
     while found:
         node = found.pop()
-        if node in seen or not free_names(node) or node.op == "exp":
+        if node in seen or not free_names(node) or _is_positive(node):
             continue
         seen.add(node)
         if node.op in ("mul", "neg", "inv", "abs", "pow"):
@@ -76,6 +76,20 @@ def _factors(found: list[Node]) -> tuple[Node, ...]:
         else:
             factors[node] = None
     return tuple(factors)
+
+
+def _is_positive(node: Node) -> bool:
+    """Whether it plainly has no zero to look for, as with 1 + exp(z) or z^2 + 1."""
+    if node.op == "add":
+        rest = [arg for arg in node.args if not _is_positive(arg)]
+        return len(rest) < len(node.args) and all(map(_is_square, rest))
+    if node.op in ("mul", "inv"):
+        return all(map(_is_positive, node.args))
+    return node.op == "exp" or node.ratio[0] > 0
+
+
+def _is_square(node: Node) -> bool:
+    return node.op == "pow" and node.args[1] == number(2)
 
 
 def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]:

@@ -22,6 +22,8 @@ _KEYWORDS = {
     **dict.fromkeys(["undefined", "nan"], "undefined"),
     **{word: word for word in ("then", "and", "or", "not", "true")},
 }
+# Functions only before a bracket, and where the author has no other use for the letter.
+_INITIALS = {"H": "heaviside", "I": "indicator"}
 _LETTER = re.compile(rf"(?:{'|'.join(GREEK.values())}|[^\W\d_])(?:_[^\W_]+|\d+)?")
 _LONGEST = 40
 
@@ -100,6 +102,8 @@ def _meaning(word: str, vocabulary: Vocabulary, called: bool) -> Word | None:
         for name in sorted(vocabulary.outer, key=lambda name: (name != word, name)):
             if plain(name) == spelt:
                 return Word("function" if called and name in vocabulary.functions else "name", name)
+    if called and word in _INITIALS and not vocabulary.open:
+        return Word("function", _INITIALS[word])
     if function == "sigmoid" and spelt == "sigma" and vocabulary.open and not called:
         return None
     return Word("function", spelt.lower()) if function else None

@@ -9,11 +9,14 @@ from itertools import pairwise, product
 from grader.maths.formulas.budget import Budget
 from grader.maths.formulas.domains import REAL, Domain, Point, Space
 from grader.maths.formulas.kinks import centres, cuts, guards, projected
-from grader.maths.formulas.tree import Node, free_names
+from grader.maths.formulas.tree import Node, free_names, nodes
 from grader.maths.intervals import End
 
-# Easy to check by hand at first, then of every size.
-_REALS = "0.7 -1.3 2.3 -0.4 1.9 -3.1 5.3 -7.9 0.031 -0.0017 31.7 -23.9 12347.3 -987654.1"
+# Easy to check by hand at first, then of every size. A wave such as sin(10000 pi x) is 0 at every
+# short decimal, so one is long.
+_REALS = (
+    "0.7 -1.3 2.3 -0.4 1.9 -3.1 5.3 -7.9 0.031 -0.0017 31.72839450617283951 -23.9 12347.3 -987654.1"
+)
 _INTEGERS = "2 -3 1 0 5 -1 3 -2 4 -4 7 6 12 -9 25 -30 101 -64"
 _MAX_POINTS = 48
 
@@ -83,6 +86,9 @@ def in_every_region(trees: Sequence[Node], space: Space, budget: Budget) -> Iter
     edges = dict.fromkeys(guard for tree in trees for guard in guards(tree, discrete))
     bumps = dict.fromkeys(centre for tree in trees for centre in centres(tree))
     several = len(space) > 1
+    # An edge such as |x - 5| + |y - 7| = 0.001 encloses the place where its own kinks cross.
+    joint = (edge for edge in edges if len(free_names(edge)) > 1)
+    bumps |= dict.fromkeys(kink for edge in joint for kink in guards(edge))
     seeds = spread(space)
     for turn, seed in enumerate([*seeds[:2], *seeds[-6:-4]] if several else seeds[:1]):
         points = [seed]
@@ -123,6 +129,9 @@ def _line(
     values = [cut for centre in bumps for cut in cuts(centre, name, point, budget)]
     # Just beside the centre, where a factor such as z - 50 is not zero.
     values = [value + Fraction(7, 10**places) for value in values for places in (2, 7)]
+    # A guard such as floor(z) - 77 is 0 on a whole step, not just at a cut.
+    if any(node.op == "floor" for guard in edges for node in nodes(guard)):
+        values += marks
     if domain.integer:
         values += [Fraction(round(mark) + step) for mark in marks for step in (-1, 0, 1)]
     if marks:

@@ -21,7 +21,9 @@ _MAX_GENERATORS = 16
 _MAX_DEGREE = 10
 _ARITHMETIC = frozenset({"number", "add", "neg", "mul", "inv"})
 # Smooth on the whole line, so treating one as an unknown cannot hide a gap in the domain.
-_ENTIRE = frozenset({"name", "exp", "sin", "cos", "atan", "erf"})
+_ENTIRE = frozenset({"name", "exp", "atan", "erf"})
+# Sines and cosines are rational in exp(iu), so the square root of -1 is one more unknown.
+_I = Node("i")
 
 
 def is_rational(node: Node) -> bool:
@@ -47,6 +49,7 @@ def proves_equal(a: Node, b: Node) -> bool:
         for term, coefficient in terms.items():
             scales[term] = lcm(scales[term], coefficient.denominator)
     others = [node for node in unknowns if not exponents[node]]
+    others += [_I] * any(node.op == "sin" for node in unknowns)
     if len(scales) + len(others) > _MAX_GENERATORS:
         return False
     ring = _ring(len(scales) + len(others))
@@ -61,9 +64,10 @@ def proves_equal(a: Node, b: Node) -> bool:
                     power = int(coefficient * scales[term])
                     factor = algebra.power(ring(bases[term]), abs(power))
                     sides[power < 0] = algebra.times(sides[power < 0], factor)
-                algebra.known[node] = (sides[0], sides[1])
+                algebra.known[node] = algebra.from_exponential(node.op, *sides)
         (p, q), (r, s) = algebra.ratio(a), algebra.ratio(b)
-        return bool(algebra.times(p, s) == algebra.times(r, q))
+        error = algebra.times(p, s) - algebra.times(r, q)
+        return algebra.is_zero(error) and not algebra.is_zero(q) and not algebra.is_zero(s)
     except (Exhausted, ZeroDivisionError):
         return False
 
@@ -97,7 +101,9 @@ def _ring(count: int) -> Any:
 
 
 def _exponent(node: Node) -> Mapping[Term, Fraction]:
-    """The terms of u if the node is exp(u), which includes a positive number to a power."""
+    """The terms of u if the node is exp(u), as a positive number to a power is, or a wave in it."""
+    if node.op in ("sin", "cos"):
+        return {(_I, *term): value for term, value in _terms(node.args[0]).items()}
     if node.op == "pow" and node.args[0].op == "number" and node.args[0].ratio[0] > 0:
         return _terms(call("mul", call("ln", node.args[0]), node.args[1]))
     return _terms(node.args[0]) if node.op == "exp" else {}
@@ -168,6 +174,24 @@ class _Algebra:
             else:
                 top, bottom = self.times(top, q) + self.times(p, bottom), self.times(bottom, q)
         return top, bottom
+
+    def from_exponential(self, op: str, top: Any, bottom: Any) -> Ratio:
+        """A sine or cosine from its exp(iu). Anything else is the exponential itself."""
+        if op not in ("sin", "cos"):
+            return top, bottom
+        up, down = self.times(top, top), self.times(bottom, bottom)
+        wave = down + up if op == "cos" else self.times(self.known[_I][0], down - up)
+        return wave, self.times(top, bottom).mul_ground(2)
+
+    def is_zero(self, polynomial: Any) -> bool:
+        if _I not in self.known:
+            return not polynomial
+        at = self.ring.index(self.known[_I][0])
+        totals: dict[tuple[int, ...], int] = defaultdict(int)
+        for powers, value in polynomial.items():
+            squares, odd = divmod(powers[at], 2)
+            totals[(*powers[:at], odd, *powers[at + 1 :])] += -value if squares % 2 else value
+        return not any(totals.values())
 
     def times(self, a: Any, b: Any) -> Any:
         if a is self.one or b is self.one:

@@ -40,6 +40,7 @@ _COMMANDS = {
 _DRESSING = re.compile(
     r"\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf|sf)|mbox|operatorname)\s*\{(?P<kept>[^{}]*)\}"
     r"|\\hat\s*(?:\{(?P<hatted>\w)\}|(?P<hat>\w))|\\\\(?:\[\d+\w\w\])?"
+    r"|\\[dtc]?frac +(?P<top>[a-zA-Z])(?P<bottom>\d)"
     r"|\\left\s*\\\{(?=\s*\\begin\{array)|\\right\s*\."
     r"|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$`~]"
     r"|(?<![a-zA-Z_.])(?:np|numpy|math|torch|sympy|sp|jnp|tf|F|scipy)"
@@ -47,10 +48,11 @@ _DRESSING = re.compile(
     r"|\.astype\([\w.]+\)|\.float\(\)|^\s*(?:return\b|lambda [\w, ]+:)|\.(?=\s*\\(?:\\|end))"
 )
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+(?![.0-9]))?)"
+    r"(?P<indicator>\\math(?:bb|ds)\s*\{[1I]\}|indicator\b"
+    r"|[1I](?= ?_[{(\[][^<>}]*(?:[<>]|\\[lg][et])))"
+    r"|(?P<number>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+(?![.0-9]))?)"
     r"|(?P<begin>\\begin\{(?:d?cases\*?\}|array\}\{[lcr ]*\}))"
     r"|(?P<end>\\end\{(?:d?cases\*?|array)\})"
-    r"|(?P<indicator>(?:\\math(?:bb|ds)\s*\{[1I]\}|indicator\b))"
     r"|(?P<base>\\?[lL]og_)"
     r"|(?P<word>(?:\\[a-zA-Z]+|[^\W\d_][^\W_]*)(?:_\{[\w ,]+\}|_[^\W_]+)*)"
     r"|(?P<symbol>\*\*|\.[*/^]|[<>=!]=|=[<>]|<>|&&|\\[\\{}]|\S)"
@@ -160,6 +162,8 @@ def _undress(found: re.Match[str]) -> str:
     """Spaces of the same length, so that columns stay true."""
     if found[0].startswith("\\\\"):
         return "\\\\".ljust(len(found[0]))
+    if found["top"]:
+        return f"({found['top']}/{found['bottom']})".rjust(len(found[0]))
     if letter := found["hatted"] or found["hat"]:
         return f"{letter}hat".rjust(len(found[0]))
     return f"{found['kept'] or ''} ".rjust(len(found[0]))

@@ -27,8 +27,16 @@ PROVED = [
     ("2sin(x)cos(x)", "cos(x)(sin(x) + sin(x))"),
     ("exp(exp(exp(x)))", "e^e^e^x"),
     ("9^9^9^9", "9^9^9^9"),
+    ("1", "sin^2 x + cos^2 x"),
+    ("0", "sin^2 x + cos^2 x - 1"),
+    ("tan(x)", "sin 2x/(1 + cos 2x)"),
+    ("sin(x)", "sin(x) + 10^40 - 10^40(sin^2 x + cos^2 x)"),
+    ("sin(3x - y/2)", "(3sin x - 4sin^3 x)cos(y/2) - cos 3x sin(y/2)"),
 ]
 SAMPLED = [
+    ("sin(x)", "cos(x - pi/2)"),
+    ("sin(x)", "sin(x) + 10^40 - 10^40(sin^2 x + sin^2(x + pi/2))"),
+    ("erf(x)", "erfc(-x) - 1"),
     (STEP, "max(0,x)/x"),
     (STEP, "sign(relu(x))"),
     (STEP, "1 if relu(x) > 0 else 0"),
@@ -45,10 +53,7 @@ SAMPLED = [
     ("max(x,y)", "(x+y+|x-y|)/2"),
     ("max(x,y,z)", "max(max(z,y),x)"),
     ("ln(e^x+e^y)", "max(x,y) + ln(1+e^-|x-y|)"),
-    ("1", "sin^2 x + cos^2 x"),
-    ("0", "sin^2 x + cos^2 x - 1"),
     ("0", "sqrt(sin^2 x + cos^2 x - 1)"),
-    ("tan(x)", "sin 2x/(1 + cos 2x)"),
     ("|cos x|", "sqrt(1 - sin^2 x)"),
     ("|sin(x/2)|", "sqrt((1 - cos x)/2)"),
     ("asin(x)", "pi/2 - acos(x)"),
@@ -76,7 +81,6 @@ SAMPLED = [
     ("ceil(x)", "floor(x) + 1"),
     ("(x-y)^6000", "(y-x)^6000"),
     ("σ(10000x)", "exp(-softplus(-10000x))"),
-    ("sin(x)", "sin(x) + 10^40 - 10^40(sin^2 x + cos^2 x)"),
     ("exp(exp(exp(x)))", "exp(exp(exp(x))(sin^2 x + cos^2 x))"),
     ("(x+1)!", "(x+1)x!"),
 ]
@@ -143,6 +147,12 @@ WRONG = [
     ("x", "x + (x + y > 100)(x - y > 60)(3x + y < 261)"),
     ("x", "x + (x > 9)(y > 9)(z > 9)(w < -9)"),
     ("x + y", "x + y + (y > 5)(y < 5.1)(x < -40)(x > -41)"),
+    ("x", "x + relu(0.001 - |x - 5| - |y - 7|)"),
+    ("x", "x + (floor(x) == 77)"),
+    ("softplus(x)", "x if x > 5000 else softplus(x)"),
+    # Equal at every short decimal
+    ("1", "cos(2pi 1e6 x)"),
+    ("x", "x + sin(10000 pi x)^2"),
     # Huge values
     ("x", "9^9^9^9"),
     ("x", "-9^9^9^9^9"),
@@ -156,7 +166,7 @@ UNDECIDED = [
     ("x", "x + 9^-9^9^9"),
     ("0", "sin(9^9^9^9)"),
     ("σ(min(x, 5000))", "min(σ(x), σ(5000))"),
-    ("softplus(x)", "x if x > 5000 else softplus(x)"),
+    ("1", "erf(30 + x^2)"),
     ("x", "erf(2e^pi)/sech(1e300)"),
     ("9^9^9^9", "9^9^9^9 + 1"),
 ]

@@ -33,6 +33,9 @@ READINGS = [
     ("z.^2 .* x", "z^2*x"),
     ("z^2x^3", "z^2*x^3"),
     ("z!", "factorial(z)"),
+    (r"\sin\frac z2", "sin(z/2)"),
+    (r"z \mathbf{1}_{z \ge 0} + 1_{z>0} + I(z < 1)", "z*(z >= 0) + (z > 0) + (z < 1)"),
+    ("zH(z) + sig(z)", "z*step(z) + sigmoid(z)"),
     # Unicode
     ("z² − 3·z ÷ 2", "z^2 - 3*z/2"),
     ("e⁻ᶻ/(1+e⁻ᶻ)²", "e^(-z)/(1 + e^(-z))^2"),
