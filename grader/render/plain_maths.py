@@ -5,7 +5,7 @@ import unicodedata
 from html import unescape
 from xml.etree.ElementTree import Element, fromstring
 
-_SPACED = frozenset("=+-<>≤≥≈≠×→∈∪")
+_SPACED = frozenset("=+-<>≤≥≈≠×→∈∪∩±∼∣")
 # Names that HTML knows and XML does not, such as &ApplyFunction;.
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;")
 _SCRIPTS = {
@@ -13,7 +13,17 @@ _SCRIPTS = {
     **dict.fromkeys(["msup", "mover"], "^"),
     **dict.fromkeys(["msubsup", "munderover"], "_^"),
 }
-_SIMPLE = re.compile(r"[\d.]+|[^\W\d]'*|\([^()]*\)")
+# Each accent's name, and the combining character that sets it on one letter.
+_ACCENTS = {
+    **dict.fromkeys("¯‾\u0305\u0332", ("bar", "\u0304")),
+    **dict.fromkeys("ˆ^\u0302", ("hat", "\u0302")),
+    **dict.fromkeys("˜~\u0303", ("tilde", "\u0303")),
+    **dict.fromkeys("→\u20d7", ("vec", "\u20d7")),
+    "˙": ("dot", "\u0307"),
+    "¨": ("ddot", "\u0308"),
+}
+_RAISED = {"∘": "°", "⊤": "^T"}
+_SIMPLE = re.compile(r"[\d.]+|[^\W\d][\u0300-\u036f\u20d7]?'*|\([^()]*\)")
 
 
 def mathml_tree(mathml: str) -> Element:
@@ -32,18 +42,25 @@ def _group(text: str) -> str:
 
 
 def _row(children: list[Element]) -> str:
-    text = ""
+    text, after_word = "", False
     for child in children:
-        piece = _text(child)
+        matrix = child.tag == "mtable" and text.endswith(tuple("([|‖"))
+        piece = _matrix(child) if matrix else _text(child)
         unary = not text.strip() or text.rstrip()[-1] in "([{,=<>≤≥≈×"
-        if child.tag == "mo" and piece in _SPACED and not (unary and piece in "+-"):
+        if child.tag == "mo" and piece in _SPACED and not (unary and piece in "+-±"):
             piece = f" {piece} "
         elif piece == ",":
             piece = ", "
-        elif re.search(r"[a-z]{3}$|ln$|[_^]\w+$|/(?!d$|∂$)\w+$", text) and piece[:1].isalnum():
+        elif piece[:1].isalnum() and (after_word or re.search(r"[_^]\w+$|/(?!d$|∂$)\w+$", text)):
             piece = f" {piece}"
         text += piece
+        if piece:
+            after_word = bool(re.match("[a-z]{2}", next(child.itertext(), "")))
     return text
+
+
+def _matrix(table: Element) -> str:
+    return "; ".join(", ".join(_text(cell).strip() for cell in row) for row in table)
 
 
 def _text(node: Element) -> str:
@@ -59,12 +76,21 @@ def _text(node: Element) -> str:
     if node.tag not in (*_SCRIPTS, "mfrac", "mroot"):
         return _row(children)
     base, *scripts = map(_text, children)
+    if node.get("linethickness") == "0":
+        return f"{_group(base)} choose {_group(scripts[0])}"
+    if node.get("accentunder") == "true" or scripts[0] in ("⏞", "⏟"):
+        return _group(base)
+    if node.tag == "mover" and (accent := _ACCENTS.get(children[1].text or "")):
+        name, combining = accent
+        return base + combining if len(base) == 1 else f"{name}({base})"
+    if node.tag == "msup" and scripts[0] in _RAISED:
+        return base + _RAISED[scripts[0]]
     if node.tag == "mfrac":
         return f"{_group(base)}/{_group(scripts[0])}"
     if node.tag == "mroot":
         return f"{_group(base)}^(1/{_group(scripts[0])})"
     for mark, script in zip(_SCRIPTS[node.tag], scripts, strict=True):
-        accent = not script.strip("'") or node.get("accent") == "true"
+        bare = not script.strip("'") or node.get("accent") == "true"
         word = mark == "_" and script.isalnum()
-        base += script if accent else mark + (script if word else _group(script))
+        base += script if bare else mark + (script if word else _group(script))
     return base
