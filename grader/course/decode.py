@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
 # What "\alpha", "\beta", "\frac" or "\tanh" has become by the time that YAML has read it.
 _ESCAPED_LATEX = re.compile(r"[\a\b\f\v\x1b\r][a-z]|\t(?:an|ext|imes|heta|au|o)")
 _BACKSLASH = "Inside double quotes a backslash is an escape. Use single quotes for LaTeX."
+NO_BRACES = "This is a Python expression. Write it without {{ }}."
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SEQUENCES = (types.VarTupleType, types.ListType, types.TupleType)
 _ANYTHING: Any = dict[str, Any] | list[Any] | bool | int | float | str | None
@@ -76,6 +77,8 @@ class Decoder:
                 return located(node.text, place, kind)
             if isinstance(option, types.StrType) and node.null:
                 return located("", place, kind)
+            if kind == "expr" and _is_jinja(node):
+                return self._fail(place, NO_BRACES)
             if kind in ("expr", "source") and not _is_jinja(node):
                 return located(node.source(), place, kind)
         if node.null and len(structs) == 1:
@@ -151,7 +154,9 @@ class Decoder:
         for field in missing:
             if field.encode_name not in entries:
                 self._fail(place, f"'{field.encode_name}' is missing. Add it.")
-        return _BAD if missing else struct.cls(**values)
+        # A part whose key was refused would otherwise be reported again, as having none.
+        key = getattr(struct.cls, "key_field", None)
+        return _BAD if missing or (key in entries and key not in values) else struct.cls(**values)
 
 
 def _options(wanted: types.Type, kind: str = "") -> list[tuple[types.Type, str]]:
@@ -195,6 +200,10 @@ def _mismatch(node: Node, shapes: Sequence[types.Type]) -> str:
     shape = shapes[0]
     if isinstance(shape, types.LiteralType):
         return f"'{node.source()}' is not allowed.{suggest(node.text, map(str, shape.values))}"
+    if node.kind == "list" and isinstance(shape, types.StrType):
+        return "Give one value here, not a list. If it is one text, put it in quotes."
+    if node.kind == "list" and not node.text and isinstance(shape, types.DictType):
+        return "Give 'key: value' entries, not a list. Remove the '- ' before each."
     if node.kind != "scalar" and any(isinstance(shape, types.StrType) for shape in shapes):
         cause = f"a leading '{node.text[0]}'" if node.text else "': ' and '- '"
         return f"This should be text, but YAML gives {cause} a meaning. Put the text in quotes."

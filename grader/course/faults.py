@@ -8,6 +8,7 @@ from grader.answers.base import Part, problem
 from grader.answers.fields import strings_in
 from grader.answers.table import Table
 from grader.course.deadline import deadline_faults
+from grader.course.decode import NO_BRACES
 from grader.course.figure import figure_faults
 from grader.course.model import Draw, Exercise, Quiz, Swap
 from grader.course.params import draw_faults
@@ -97,6 +98,10 @@ def _clashes(names: Iterable[str]) -> Iterator[Problem]:
 
 
 def _expression(source: str, known: Set[str], later: Iterable[str] = ()) -> Iterator[Problem]:
+    if source.lstrip().startswith("{{"):
+        # Python would take this for a set in a set.
+        yield problem(source, NO_BRACES)
+        return
     try:
         names = compile_expression(source).names
     except SyntaxError as error:

@@ -78,6 +78,22 @@ def test_an_error_is_placed_and_explained(make_course, text, place, advice):
     assert any(m.startswith(f"exercises/ex.yaml:{place}: ") and advice in m for m in found), found
 
 
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (part("type: number", "answer: {{ 5 / 2 }}"), "without {{ }}"),
+        (part("type: number", "answer: '{{ 5 / 2 }}'"), "without {{ }}"),
+        ("let:\n  a: {{ 1 }}\n" + part("type: number", "answer: a"), "without {{ }}"),
+        (part("type: choice", "options: [a, b]", "answer: [a, b]"), "one value here, not a list"),
+        (part("type: match", "pairs: [a, b]"), "'key: value' entries"),
+        ("parts:\n  - p: {type: number, answer: 1}", "Remove the '- '"),
+    ],
+)
+def test_one_slip_is_one_error(make_course, text, advice):
+    [message] = problems(make_course(text))
+    assert advice in message
+
+
 def test_all_errors_are_listed_in_one_run(make_course):
     files = {
         "exercises/q.quiz.yaml": "exercises: [ex, other, missing]\nreveal: all",
