@@ -8,7 +8,7 @@ from grader.cli import options
 
 
 @click.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", type=options.id_of, metavar="[ID]...", nargs=-1)
 @options.course
 @click.option(
     "--variants",

@@ -13,7 +13,7 @@ from grader.inert import inert
 if TYPE_CHECKING:
     from grader.export.bank import Bank, Format
 
-_quiz = click.argument("quiz")
+_quiz = click.argument("quiz", type=options.id_of)
 _out = click.option(
     "--out", type=options.PATH, required=True, help="The file to write, or a folder to put it in."
 )

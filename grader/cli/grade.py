@@ -45,7 +45,10 @@ def grade(
     github: bool,
     classroom50: Path | None,
 ) -> None:
-    """Mark one submission: a folder with answers.yaml, or that file."""
+    """Mark one submission.
+
+    PATH is a folder with answers.yaml, or that file.
+    """
     if any(file.suffix in (".py", ".ipynb") for file in (path, *path.glob("*"))):
         from grader.sandbox.launch import warm_up
 

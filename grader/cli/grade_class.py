@@ -29,7 +29,7 @@ def _shard(text: str) -> tuple[int, int]:
 @click.command("grade-class")
 @click.argument("submissions", metavar="PATH", type=options.PATH)
 @options.course
-@click.option("--quiz", metavar="QUIZ", required=True, help="The quiz.")
+@click.option("--quiz", type=options.id_of, metavar="QUIZ", required=True, help="The quiz.")
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="Where to write.")
 @click.option(
     "--roster",
@@ -56,7 +56,10 @@ def _shard(text: str) -> tuple[int, int]:
 @click.option("--fresh", is_flag=True, help="Mark everyone again, even if nothing changed.")
 @options.trust_code
 def grade_class(root: Path | None, shard: tuple[int, int], **request: Any) -> None:
-    """Mark a class: a folder, or a Canvas, Moodle or Gradescope download, zipped or not."""
+    """Mark a whole class.
+
+    PATH is a folder, or a Canvas, Moodle or Gradescope download, zipped or not.
+    """
     from grader.classwork import run
     from grader.course.loader import load_course
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +11,12 @@ import click
 
 PATH = click.Path(path_type=Path)
 
+
+def id_of(text: str) -> str:
+    """A quiz or an exercise may be named by its file, which a shell can complete."""
+    return re.sub(r"(?i)^(?:.*[/\\])?(.+?)(?:\.quiz)?\.ya?ml$", r"\1", text)
+
+
 course = click.option(
     "--course",
     "root",
@@ -17,7 +24,7 @@ course = click.option(
     metavar="DIR",
     help="The course. Default: the nearest one at or above the working folder.",
 )
-quiz = click.option("--quiz", metavar="QUIZ", help="The quiz. Outranks the sheet's.")
+quiz = click.option("--quiz", type=id_of, metavar="QUIZ", help="The quiz. Outranks the sheet's.")
 student = click.option("--student", metavar="ID", help="The student. Outranks the sheet's.")
 id_column = click.option("--id-column", metavar="NAME", help="The roster's column of student ids.")
 trust_code = click.option(

@@ -9,7 +9,7 @@ from grader.inert import inert
 
 
 @click.command()
-@click.argument("quiz")
+@click.argument("quiz", type=options.id_of)
 @options.course
 @click.option("--student", metavar="ID", help="Whose numbers to draw.")
 @click.option("--roster", type=options.PATH, metavar="CSV", help="Make one folder a student.")

@@ -10,7 +10,7 @@ from grader.inert import inert
 
 
 @click.command()
-@click.argument("quiz", required=False)
+@click.argument("quiz", type=options.id_of, required=False)
 @options.course
 @click.option(
     "--port",

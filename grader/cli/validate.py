@@ -9,7 +9,7 @@ from grader.errors import GraderError
 
 
 @click.command()
-@click.argument("path", type=options.PATH)
+@click.argument("path", type=options.PATH, default=".")
 @options.course
 @options.quiz
 @options.student

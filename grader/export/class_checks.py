@@ -37,7 +37,8 @@ def of_class(grades: Path, submissions: Path | None) -> Report:
         checks.append(Check(grades.name, name, outcome, row["status"], points, text, remarks))
     checks.sort(key=lambda check: check.outcome != "error")
     graded = sum(check.outcome == "passed" for check in checks)
-    headline = f"{graded:,} of {len(students):,} students graded, {len(waiting):,} to review."
+    everyone = f"{len(students):,} student{'s' * (len(students) != 1)}"
+    headline = f"{graded:,} of {everyone} graded, {len(waiting):,} to review."
     return Report(grades.name, headline, tuple(checks))
 
 

@@ -159,3 +159,27 @@ def test_json_is_all_that_is_printed(cli, make_course, folder):
     root = make_course("parts: {p: {type: number, answer: f()}}", noisy).root
     run = cli("grade", folder({"answers.yaml": sheet(1)}), "--course", root, "--json")
     assert json.loads(run.stdout)["score"] == 1
+
+
+def test_a_file_names_its_quiz_or_exercise(cli, make_course, monkeypatch):
+    monkeypatch.chdir(make_course(SECRET, {"exercises/w.1.quiz.yml": "exercises: [ex]"}).root)
+    quiz = "exercises/w.1.quiz.yml"
+    assert "1 exercise and 0 quizzes: 0 faults" in cli("check", "exercises/ex.yaml").output
+    assert cli("render", quiz, "--student", "s", "--out", "work/s", "--key").exit_code == 0
+    assert cli("grade", "work/s", "--quiz", quiz, "--min-score", "100%").exit_code == 0
+    assert "1 graded" in cli("grade-class", "work", "--quiz", quiz, "--out", "marks").output
+
+
+def test_the_sheet_is_enough_to_answer_from(cli, make_course, tmp_path, monkeypatch):
+    exercise = {"parts": {"p": {"type": "order", "answer": ["one", "two"]}}}
+    quiz = {"exercises": ["ex"], "intro": "Take $g = 10$.", "due": "2030-03-05 17:00 UTC"}
+    root = make_course(exercise, {"exercises/q.quiz.yaml": quiz}).root
+    cli("render", "q", "--course", root, "--student", "s", "--out", tmp_path / "out")
+    monkeypatch.chdir(tmp_path / "out")
+    sheet = Path("answers.yaml").read_text("utf-8")
+    assert all(text in sheet for text in ("# Take g = 10.", "# Due 2030-03-05", "their labels"))
+    assert "0 read, 1 blank" in cli("validate").output
+
+
+def test_help_cuts_no_summary_short(cli):
+    assert "..." not in cli("--help").output.partition("Commands:")[2]
