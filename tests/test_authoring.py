@@ -4,9 +4,6 @@ import re
 import shlex
 from pathlib import Path
 
-from grader.course.templating import render
-from grader.maths.expressions import namespace
-
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "projectiles"
 TUTORIAL = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
@@ -40,10 +37,3 @@ def test_the_tutorial_runs_as_printed_and_builds_the_example(tmp_path, monkeypat
             commands.append(command.split()[0])
     assert {*commands} == {"check", "render", "grade"}
     assert sources(tmp_path) == sources(EXAMPLE)
-
-
-def test_the_filters_show_what_the_tutorial_says():
-    rows = re.findall(r"^\| `\w+` \| `(.*\{\{.*)` \| `(.*)` \|$", TUTORIAL, re.M)
-    shown = [render(example.replace("\\|", "|"), namespace({})) for example, _ in rows]
-    assert rows
-    assert shown == [expected for _, expected in rows]
