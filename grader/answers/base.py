@@ -169,4 +169,6 @@ def work_out(source: str, names: dict[str, Any]) -> Any:
     except CourseError:
         raise
     except (Exception, SystemExit) as error:
-        raise fault(source, f"'{source}' raised {type(error).__name__}: {error}.") from error
+        # The author knows our subclasses only as what they stand for.
+        cause = str(error).replace("'Real'", "'float'").replace("'Located'", "'str'")
+        raise fault(source, f"'{source}' raised {type(error).__name__}: {cause}.") from error

@@ -1,6 +1,7 @@
 """What one student gets back: a page, and the same as JSON."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -22,6 +23,8 @@ class MarkedPart(NamedTuple):
     # Of a table's rows and columns.
     labels: dict[str, str]
     in_file: bool
+    # The options that answers name by label: the part's under "", or each column's.
+    legends: dict[str, Sequence[tuple[str, str]]]
 
 
 class MarkedExercise(NamedTuple):
@@ -89,8 +92,8 @@ def _exercise(variant: Variant, marks: list[Mark], result: Result) -> MarkedExer
     for mark in marks:
         part = exercise.parts[mark.part]
         labels = {name: shown(text) for name, text in getattr(part, "labels", {}).items()}
-        in_file = variant.plan.parts[mark.part][0].part.in_file
-        parts.append(MarkedPart(shown(part.prompt), mark, labels, in_file))
+        legends = {} if mark.status == "review" else _legends(variant, mark.part)
+        parts.append(MarkedPart(shown(part.prompt), mark, labels, part.in_file, legends))
     held = any(mark.score is None for mark in marks)
     return MarkedExercise(
         shown(exercise.title) or variant.id,
@@ -100,6 +103,17 @@ def _exercise(variant: Variant, marks: list[Mark], result: Result) -> MarkedExer
         parts,
         _or_nothing(variant.solution) if result.reveal == "solution" and not held else "",
     )
+
+
+def _legends(variant: Variant, part: str) -> dict[str, Sequence[tuple[str, str]]]:
+    """A list of options once for a column, or once for each cell where they differ."""
+    legends: dict[str, Sequence[tuple[str, str]]] = {}
+    for slot in variant.plan.parts[part]:
+        with suppress(CourseError):
+            legend = () if slot.given else variant.form(slot).legend()
+            if legend and legends.setdefault("".join(slot.address[2:]), legend) != legend:
+                legends[", ".join(slot.address[1:])] = legend
+    return legends
 
 
 def _rows(table: Mark) -> dict[str, dict[str, Mark]]:

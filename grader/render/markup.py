@@ -21,7 +21,8 @@ def parser() -> "MarkdownIt":
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     markdown = MarkdownIt("commonmark").enable("table")
-    dollarmath_plugin(markdown, allow_labels=False, allow_digits=True, double_inline=True)
+    # As in Pandoc, a dollar sign before a digit ends no formula, so that prices stay text.
+    dollarmath_plugin(markdown, allow_labels=False, allow_digits=False, double_inline=True)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         markdown.add_render_rule(rule, _render_maths)
     return markdown

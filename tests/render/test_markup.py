@@ -9,6 +9,7 @@ from grader.render import markup
         (r"$\sigma(z) = \frac{1}{1 + e^{-z}}$", "σ(z) = 1/(1 + e^(-z))"),
         (r"Find **both**: $f'(x_1)$ and $\sqrt{x + 1}$.", "Find both: f'(x_1) and √(x + 1)."),
         (r"$-2 \times (-3) \le \tanh z$", "-2 × (-3) ≤ tanh z"),
+        ("It costs $5 now and $10 later.", "It costs $5 now and $10 later."),
         (r"$ds/dw$", "ds/dw"),
         (r"$\tanh(z) < 1$", "tanh(z) < 1"),
         (r"$\binom{n + 1}{k} p^k$", "((n + 1) choose k)p^k"),
