@@ -3,7 +3,9 @@
 import numbers
 import sys
 from collections import deque
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 MAX_ITEMS = 1_000_000
@@ -74,26 +76,29 @@ def pack(value: Any, functions: list[Callable[..., Any]] | None = None) -> Any:
             return {"tuple": each(value, depth)}
         if isinstance(value, list | range | deque):
             return each(value, depth)
-        if numpy and isinstance(value, numpy.ndarray) and value.ndim:
+        if numpy and isinstance(value, numpy.ndarray):
             if value.size > room:
                 raise TooLarge("an array that is too large")
-            return {"array": each(value.tolist(), depth)}
+            items = value.tolist()
+            return {"array": each(items, depth)} if value.ndim else each([items], depth)[0]
         if isinstance(value, Mapping):
             return {"dict": [each(value.keys(), depth), each(value.values(), depth)]}
         if isinstance(value, Set):
             return {"set": each(value, depth)}
         if isinstance(value, bytes):
             return {"bytes": bytes.hex(value)}
+        if isinstance(value, Iterator | ValuesView):
+            return each(list(islice(value, room + 1)), depth)
         if isinstance(value, numbers.Integral):
             return one(int(value), depth)
-        if isinstance(value, numbers.Real):
-            return float(value)
-        if isinstance(value, numbers.Complex):
+        if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
             return {"complex": [float(value.real), float(value.imag)]}
-        if isinstance(value, numbers.Number):
-            return float(value)  # type: ignore[arg-type]
-        if hasattr(type(value), "tolist"):
+        if hasattr(type(value), "tolist") and not isinstance(value, numbers.Number):
             return each([value.tolist()], depth)[0]
+        # Fractions, decimals, and sympy's exp(2). A formula that still holds a symbol refuses.
+        if hasattr(type(value), "__float__"):
+            with suppress(TypeError):
+                return float(value)
         return {"object": f"{type(value).__name__} object"}
 
     return one(value, 0)

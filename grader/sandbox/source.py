@@ -23,6 +23,8 @@ MAX_CHARACTERS = 200_000
 _MAX_SIBLINGS = 50
 _CELL_MARK = "# %% cell "
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!?].*|[\w.]+\?{1,2}|\w+ *= *[%!].*|pip install .*)$")
+_DEFINES = re.compile(r"\b(?:def|lambda)\b", re.I)
+_UNUSUAL = re.compile(r"[^ -~\n\t]")
 _PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%prun")
 # The parser's depth counter and the warning filters are shared between threads.
 _COMPILING = threading.Lock()
@@ -66,14 +68,14 @@ def _code_cells(text: str) -> str:
     sources = ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
     _check_size(sum(map(len, sources)))
     return "".join(
-        f"{_CELL_MARK}{number}\n{_without_magics(source)}\n"
+        f"{_CELL_MARK}{number}\n{_runnable(source)}\n"
         for number, source in enumerate(sources, 1)
         if source.strip()
     )
 
 
-def _without_magics(cell: str) -> str:
-    """Blanks IPython's own commands, keeping every line's number."""
+def _runnable(cell: str) -> str:
+    """The cell without IPython's own commands, keeping every line's number."""
     if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_PYTHON_MAGICS):
         return ""
     lines = lines_of(cell)
@@ -86,9 +88,13 @@ def _without_magics(cell: str) -> str:
             break
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
-            if not (magic := _MAGIC.match(lines[at])):
+            if magic := _MAGIC.match(lines[at]):
+                lines[at] = f"{magic[1]}pass"
+            elif _DEFINES.search(cell):
                 break
-            lines[at] = f"{magic[1]}pass"
+            else:
+                # As in Jupyter, a cell of notes or scratch work fails alone.
+                return "\n" * at + f"raise SyntaxError({error.msg!r})"
         except (ValueError, RecursionError, MemoryError):
             break
     return "\n".join(lines)
@@ -179,4 +185,4 @@ def _bound_by(node: ast.stmt) -> set[str]:
 
 def printable(text: str) -> str:
     """Student text with its control characters spelt out, so that it stays text anywhere."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return _UNUSUAL.sub(lambda c: c[0] if c[0].isprintable() else ascii(c[0])[1:-1], text)

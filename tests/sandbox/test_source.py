@@ -40,9 +40,10 @@ def test_python_files_as_editors_save_them(data):
         (["if True:\n    !ls\nx = 1", "len?", "files = !ls", "pip install numpy"], {"x"}),
         (["x = (5\n     % 2\n     != 0)\n%time x"], {"x"}),
         (["", "def f():\n    pass"], {"f"}),
+        (["my notes go here", "def f():\n    pass", "y = 2\nprint(f("], {"f"}),
     ],
 )
-def test_notebooks_lose_only_their_magics(cells, names):
+def test_notebooks_lose_only_their_magics_and_broken_notes(cells, names):
     text = source_of("a.ipynb", notebook(*cells))
     assert defined(text) == names
     assert ("% 2" in text) == ("% 2" in cells[0])
@@ -60,7 +61,7 @@ def test_notebooks_lose_only_their_magics(cells, names):
         ("a.py", b"x = " + b"-" * 90_000 + b"1", "nested"),
         ("a.py", b"x = 1" + b"+1" * 90_000, "nested"),
         ("a.py", b"x = 1\n" * 40_000, "longer than the limit"),
-        ("a.ipynb", notebook("x = 1", "y = 2\nz = = 3"), "code cell 2, line 2"),
+        ("a.ipynb", notebook("x = 1", "def f():\n z = = 3"), "code cell 2, line 2"),
         ("a.ipynb", b"def f(): pass", "not a Jupyter notebook"),
         ("a.ipynb", b'{"cells": 3}', "not a Jupyter notebook"),
         ("a.ipynb", b'{"metadata": ' + b"[" * 100_000, "not a Jupyter notebook"),
