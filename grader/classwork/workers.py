@@ -5,11 +5,13 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -52,8 +54,8 @@ def _until_crash(
     marker: Marker, batches: deque[Sequence[Case]], jobs: int, lost: list[Case], spare: int = 1
 ) -> Iterator[Done]:
     """Takes batches until none is left or a worker dies. Those under way then go to `lost`."""
-    # A forked worker would share this process's connection to the sandbox.
-    context = multiprocessing.get_context("spawn")
+    # A fork has everything imported already, but only Linux's libraries put up with one.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     running: dict[Future[list[Done]], Sequence[Case]] = {}
     seconds = CODE_SECONDS if marker.with_code else SECONDS
     pool = ProcessPoolExecutor(jobs, context, _start_worker)
@@ -80,6 +82,11 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Marking makes many objects and few cycles.
     gc.set_threshold(20_000)
+    gc.freeze()
+    if sys.platform == "linux":
+        # Student code then finishes its calls before the worker wakes, rather than taking turns.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
@@ -91,13 +98,12 @@ def _follow_parent() -> None:
 
 
 def _mark(job: Job, batch: Sequence[Case], seconds: float) -> list[Done]:
-    marker, done = _marker(job), []
+    """A batch that runs out of time is tried again one by one, each with all of `seconds`."""
+    marker = _marker(job)
     with Path(os.devnull).open("w") as nowhere:
+        # Unlike a signal handler, this also ends a process that is stuck in C.
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         try:
-            for case in batch:
-                # Unlike a signal handler, this also ends a process that is stuck in C.
-                faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-                done.append(marker.record(case))
+            return [marker.record(case) for case in batch]
         finally:
             faulthandler.cancel_dump_traceback_later()
-    return done

@@ -24,6 +24,8 @@ _CHUNK = 65536
 _PASSED_ON = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
 _ENVIRONMENT = {
     "HOME": ".",
+    # Each fork would otherwise look up the same symbols again.
+    "LD_BIND_NOW": "1",
     "MALLOC_ARENA_MAX": "1",
     "MPLBACKEND": "agg",
     "OMP_NUM_THREADS": "1",

@@ -4,7 +4,7 @@ import os
 import site
 import sys
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -47,20 +47,12 @@ def _packaged_courses() -> tuple[Path, ...]:
     return tuple(path for path in found if path.is_dir())
 
 
-def _among_roots(folders: Iterable[str | Path]) -> set[str]:
-    readable = tuple(root + os.sep for root in roots())
-    real = map(os.path.realpath, folders)
-    return {folder for folder in real if (folder + os.sep).startswith(readable)}
-
-
-@cache
-def _always_hidden() -> set[str]:
-    return _among_roots(_packaged_courses())
-
-
-def hidden_among(private: Iterable[str]) -> tuple[str, ...]:
+@lru_cache(maxsize=16)
+def hidden_among(private: tuple[str, ...]) -> tuple[str, ...]:
     """The folders to cut out of the readable ones. Any other is out of reach already."""
-    return tuple(sorted(_always_hidden() | _among_roots(private)))
+    readable = tuple(root + os.sep for root in roots())
+    real = {os.path.realpath(folder) for folder in (*_packaged_courses(), *private)}
+    return tuple(sorted(folder for folder in real if (folder + os.sep).startswith(readable)))
 
 
 def around(path: Path, hidden: Iterable[str]) -> Iterator[Path]:

@@ -11,6 +11,7 @@ import os
 import random
 import signal
 import socket
+import sys
 from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import PathFinder
@@ -18,9 +19,16 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.sandbox import runner
-from grader.sandbox.plain import pack, unpack
 
 _PRELOADED = ("numpy", "numpy.typing", "__future__", "collections.abc", "math", "typing")
+_SAMPLE = """
+import numpy as np
+
+def f(x):
+    e = np.exp(np.asarray(x, dtype=float) - np.max(x))
+    values = [e / e.sum(), np.tanh(x), np.maximum(0, x), np.where(e > 0, x, 0.1 * -e)]
+    return [1 / (1 + np.log(np.sum(e))) ** 2, *values]
+"""
 _CHANNEL = 3
 _PR_SET_PDEATHSIG = 1
 # os.fork also runs hooks that repair threads, of which there are none here. They double its cost.
@@ -119,12 +127,16 @@ def main() -> None:
 
 
 def _warm_up() -> None:
-    """Does what most submissions do. Each first use fills caches, which children then share."""
-    np, *_ = map(import_module, _PRELOADED)
-    for x in (1.0, 1, [1.0, 2.0]) * 8:
-        e = np.exp(np.asarray(x, dtype=float) - np.max(x))
-        values = [e / e.sum(), np.tanh(x), np.maximum(0, x), np.where(e > 0, x, 0.1 * -e) ** 2]
-        unpack(pack([1 / (1 + np.log(np.sum(e))), *values]))
+    """Marks a sample. Each first use of anything fills caches, which children then share."""
+    for module in _PRELOADED:
+        import_module(module)
+    sample = runner.Runner(reader=_CHANNEL, writer=_CHANNEL)
+    code = marshal.dumps(compile(_SAMPLE, "sample.py", "exec"))
+    for _ in range(8):
+        sample.load("sample.py", [(0, code, True)], {}, ())
+        sample.call("f", [[None, x] for x in (1.0, -1, [1.0, 2.0])])
+        sys.meta_path.remove(sample)
+        del sys.modules[sample.module.__name__]
 
 
 def _obey(warden: Warden, control: socket.socket) -> None:
