@@ -4,6 +4,9 @@ import re
 import textwrap
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from grader.marking.sheet import Address
 from grader.marking.typed_yaml import quote
@@ -14,7 +17,7 @@ from grader.render.view import PaperView
 _WIDTH = 96
 _WORD = re.compile(r"(?!(?:null|true|false|yes|no|on|off)$)[^\W\d_](?:[\w .@-]*\w)?", re.I)
 _NUMBERS = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?|\[-?\d[-\d., e/]*\]")
-_FORMULA = re.compile(r"(?!null$)[\w(-][\w()+*/^.,<>=' -]*(?<! )")
+_FORMULA = re.compile(r"(?!-(?: |$))[\w(-][\w()+*/^.,<>=' -]*(?<! )")
 
 
 def write_sheet(root: Path, view: PaperView, answers: Mapping[Address, str] | None = None) -> str:
@@ -44,8 +47,14 @@ def _id(text: str) -> str:
 
 def sheet_value(text: str) -> str:
     """Bare, as a student would type it, unless a YAML reader would then choke or lose some."""
-    bare = _NUMBERS.fullmatch(text) or (_FORMULA.fullmatch(text) and not re.match(r"-( |$)", text))
+    bare = _NUMBERS.fullmatch(text) or (_FORMULA.fullmatch(text) and _stays_text(text))
     return text and f" {text if bare else quote(text)}"
+
+
+def _stays_text(text: str) -> bool:
+    """Whether YAML leaves it alone, as it does not `no` or `007`."""
+    resolver: Any = yaml.resolver.Resolver()
+    return bool(resolver.resolve(yaml.ScalarNode, text, (True, False)).endswith(":str"))
 
 
 def _comment(markdown: str, indent: int) -> str:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from grader import SubmissionError
 from grader.marking.sheet import place_answers, read_sheet
 from grader.marking.typed_yaml import quote
+from grader.render.sheet import sheet_value
 
 ADDRESSES = [
     ("ex", "first"),
@@ -217,3 +218,9 @@ def test_a_listed_item_may_run_over_lines(style):
     sheet = {"answers": {"ex": {"first": [0.5, "one two three four"], "second": "b"}}}
     text = yaml.safe_dump(sheet, default_style=style, width=12)
     assert texts(text)[:2] == ["[0.5, one two three four]", "b"]
+
+
+@pytest.mark.parametrize("text", ["no", "True", "null", "007", "1_000", "2020-01-01", "- z", "-z"])
+def test_a_written_answer_survives_a_yaml_library(text):
+    loaded = yaml.safe_load(f"answers:\n  ex:\n    first:{sheet_value(text)}")
+    assert texts(yaml.safe_dump(loaded))[0] == text
