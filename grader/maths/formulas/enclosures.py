@@ -15,7 +15,6 @@ Interval = tuple[Float, Float]
 
 ZERO: Interval = (mp.fzero, mp.fzero)
 ONE: Interval = (mp.fone, mp.fone)
-WHOLE_LINE: Interval = (mp.fninf, mp.finf)
 
 
 class Unsure(Exception):
