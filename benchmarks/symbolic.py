@@ -97,8 +97,7 @@ def measure() -> Iterator[Figure]:
     for name, families in [("activation", ACTIVATIONS), ("general algebra", GENERAL)]:
         cases = rows(families)
         (mean, right), (slow, fewer) = run(ours, cases), run(simplified, cases)
-        target = "1/50" if families is ACTIVATIONS else ""
-        yield Figure(f"One {name} answer, read and decided", mean, "ms", "simplify", slow, target)
+        yield Figure(f"One {name} answer, read and decided", mean, "ms", "simplify", slow, "1/50")
         yield Figure(f"Right verdicts of {len(cases)}", right, "rows", "simplify", fewer, "all")
     for answer in ("9^9^9^9", "(x-y)^6000", "exp(exp(exp(x)))", "(" * 400 + "x" + ")" * 400):
         mean, _ = run(ours, [("(y-x)^6000", answer, False)])

@@ -32,7 +32,7 @@ class Interval(Rounded, frozen=True, tag="interval"):
             try:
                 read_intervals(self.answer)
             except Unreadable as error:
-                yield problem(self.answer, str(error))
+                yield problem(self.answer, f"{error} Put a param in double braces: {{{{ n }}}}.")
 
     def form(self, setting: Setting) -> Form:
         ends = "" if self.precision.exact else f" Give its ends {self.precision}."

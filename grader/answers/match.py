@@ -17,6 +17,7 @@ from grader.answers.options import (
     by_id,
     coinciding,
     count_faults,
+    plain,
 )
 from grader.errors import Problem, Unreadable
 from grader.results import Verdict
@@ -45,18 +46,29 @@ class MatchForm(OptionsForm, frozen=True, tag="match"):
     def read(self, text: str) -> Reading:
         count = len(self.items)
         chosen: list[int | None] = [None] * count
-        if len(text) <= MAX_LENGTH and not re.search(r"\w", _PAIR.sub("", text)):
-            for number, label in _PAIR.findall(text):
-                if not 1 <= int(number) <= count:
-                    raise Unreadable(f"There is no item {number}. They run from 1 to {count}.")
-                if chosen[int(number) - 1] is not None:
-                    raise Unreadable(f"Item {number} is paired twice.")
-                chosen[int(number) - 1] = self.find(label)
+        for number, option in self._pairs(text) if len(text) <= MAX_LENGTH else ():
+            if not 1 <= number <= count:
+                raise Unreadable(f"There is no item {number}. They run from 1 to {count}.")
+            if chosen[number - 1] is not None:
+                raise Unreadable(f"Item {number} is paired twice.")
+            chosen[number - 1] = self.find(option)
         if chosen == [None] * count:
             chosen = [*self.find_all(text)]
             if len(chosen) != count:
                 raise Unreadable(f"Pair each of the {count} items with a letter, as in 1c, 2a.")
         return Reading(chosen, _write(chosen))
+
+    def _pairs(self, text: str) -> list[tuple[int, str]]:
+        """From "1c, 2a" or from "item: option, item: option", or none."""
+        if not re.search(r"\w", _PAIR.sub("", text)):
+            return [(int(number), label) for number, label in _PAIR.findall(text)]
+        numbers = {str(number): number for number in range(1, len(self.items) + 1)}
+        numbers |= {plain(item): number for number, item in enumerate(self.items, 1)}
+        pieces = re.split(";" if ";" in text else ",", text.strip("{} ;,"))
+        pairs = [re.split(r":|=|->|→| - ", piece, maxsplit=1) for piece in pieces]
+        if all(len(pair) == 2 and plain(pair[0]) in numbers for pair in pairs):
+            return [(numbers[plain(item)], option) for item, option in pairs]
+        return []
 
 
 class Match(Part, frozen=True, tag="match"):

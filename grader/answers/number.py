@@ -69,7 +69,11 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
     except ValueError as error:
         raise fault(source, f"The key '{source}' is unusable: {error}.") from error
     exact = not isinstance(computed, Real) or computed.bottom != 0
-    if not exact and precision.exact:
+    if not exact and value and computed.error > 1e-13 * fabs(computed) and not precision.exact:
+        if not precision.accepts(value + Fraction(computed.error), value):
+            message = "has lost the digits that are asked for, by subtracting nearly equal numbers"
+            raise fault(source, f"The key '{source}' {message}. Rearrange it.")
+    elif not exact and precision.exact:
         # Reference code may have divided plain floats, as in 1/3.
         simple = value.limit_denominator(100_000)
         exact = abs(simple - value) <= abs(value) / 10**14

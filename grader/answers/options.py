@@ -13,6 +13,7 @@ from grader.answers.fields import Text, fault
 from grader.errors import Unreadable, suggest
 
 MAX_LENGTH = 2000
+_SEPARATORS = (r"[;\n]", ",", r"\b(?:and|then)\b|-?>|[<→&]", r"[\s+/-]")
 
 
 class Option(Struct, frozen=True, forbid_unknown_fields=True):
@@ -44,11 +45,11 @@ class OptionsForm(Form, frozen=True, kw_only=True):
 
     def find(self, text: str) -> int:
         """The position of the option named by its label, its text, or both."""
-        name, labels = _plain(text), self.labels()
+        name, labels = plain(text), self.labels()
         if (label := name.strip("()[].:'\" ")) in labels:
             return labels.index(label)
-        for position, (label, option) in enumerate(self.legend()):
-            if re.fullmatch(rf"(\(?{label}[).:] ?)?{re.escape(_plain(option))}", name):
+        for position, (label, option) in enumerate(zip(labels, self.options, strict=True)):
+            if re.fullmatch(rf"(\(?{label}[).:] ?)?{re.escape(plain(option))}", name):
                 return position
         raise Unreadable(f"'{text[:60]}' is not an option. Choose from {', '.join(labels)}.")
 
@@ -56,17 +57,19 @@ class OptionsForm(Form, frozen=True, kw_only=True):
         if len(text) > MAX_LENGTH:
             raise Unreadable(f"This answer can have at most {MAX_LENGTH:,} characters.")
         body = re.sub(r"^[\[{](.*)[\]}]$", r"\1", text.strip(), flags=re.S)
-        found: list[int] = []
-        for piece in filter(str.strip, re.split(r"[,;\n]", body)):
-            try:
-                found.append(self.find(piece))
-            except Unreadable:
-                words = re.split(r"\b(?:and|then)\b|[\s&+/<>→-]", piece.casefold())
-                if not {*"".join(words)} <= {*"".join(self.labels()), *"()."}:
+        return self._find_between(body, _SEPARATORS)
+
+    def _find_between(self, text: str, separators: Sequence[str]) -> list[int]:
+        """Splits only what is not itself an option, whose text may hold "and" or a comma."""
+        try:
+            return [self.find(text)]
+        except Unreadable:
+            if not separators:
+                if not {*text.casefold()} <= {*"".join(self.labels()), *"()."}:
                     raise
-                labels = re.findall(r"\d+|[a-z]", " ".join(words))
-                found.extend(map(self.find, labels))
-        return found
+                return [self.find(label) for label in re.findall(r"\d+|[a-z]", text.casefold())]
+        pieces = filter(str.strip, re.split(separators[0], text, flags=re.I))
+        return [at for piece in pieces for at in self._find_between(piece, separators[1:])]
 
     def show(self, positions: Iterable[int]) -> str:
         return ", ".join(self.labels()[position] for position in positions)
@@ -75,7 +78,7 @@ class OptionsForm(Form, frozen=True, kw_only=True):
 def labels_for(texts: Sequence[str]) -> Sequence[str]:
     """Letters, unless the options are themselves letters, which would make "b" ambiguous."""
     letters = list(ascii_lowercase[: len(texts)])
-    if any(_plain(text) in letters for text in texts):
+    if any(plain(text) in letters for text in texts):
         return [str(number) for number in range(1, len(texts) + 1)]
     return letters
 
@@ -85,7 +88,7 @@ def write_labels(options: Sequence[Shown], positions: Iterable[int]) -> str:
     return ", ".join(labels[position] for position in positions)
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
     return " ".join(re.sub(r"[$`]", "", text).split()).rstrip(".")
 

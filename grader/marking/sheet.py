@@ -13,6 +13,7 @@ from grader.yamltree import Node
 
 Address = tuple[str, ...]
 _HEADER = ("quiz", "student", "answers", "fingerprints")
+_DOCUMENTS = {b"{\\rtf": "rich text", b"%PDF": "a PDF", b"PK\3\4": "a Word or zip file"}
 _LEVELS = ("exercise", "part", "row", "column")
 
 
@@ -44,6 +45,8 @@ class Placed(Struct, frozen=True):
 
 
 def read_sheet(data: bytes, file: str) -> Sheet:
+    if kind := next((kind for start, kind in _DOCUMENTS.items() if data.startswith(start)), None):
+        _refuse(Problem(Place(file), f"This is {kind}. Save the sheet as plain text."))
     text = files.decode(data, file, SubmissionError)
     try:
         tree = yamltree.parse(typed_yaml.strict(text))

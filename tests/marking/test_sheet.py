@@ -1,6 +1,7 @@
 """Sheets as people type and save them, and as programs write them."""
 
 import json
+from itertools import count
 
 import pytest
 import yaml
@@ -77,7 +78,7 @@ def texts(text):
         yaml.safe_dump(WHOLE, default_style="|"),
         yaml.safe_dump(WHOLE, canonical=True),
     ],
-    ids=range(28),
+    ids=count(),
 )
 def test_every_spelling_reads_alike(text):
     assert texts(text) == VALUES
@@ -175,6 +176,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         (CLEAN.replace("second: no", "second no"), 6, "no colon"),
         (CLEAN.replace("answers", "answer"), 3, "should be 'answers'"),
         ("", 1, "no 'answers:'"),
+        ("{\\rtf1 " + CLEAN + "}", 0, "rich text"),
         ('{"answers": {"ex": {', 2, "broken"),
         (CLEAN + "---\n" + CLEAN, 12, "second document"),
         (CLEAN.replace("σ", "é").encode("cp1252"), 10, "UTF-8"),
@@ -182,7 +184,7 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("".join(f"{' ' * n}k:\n" for n in range(500)), None, "nested"),
         ("{a: " * 5000, None, "nested"),
     ],
-    ids=range(21),
+    ids=count(),
 )
 def test_a_broken_structure_is_refused_with_its_line(text, line, cause):
     with pytest.raises(SubmissionError, match=cause) as caught:
