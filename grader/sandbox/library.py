@@ -37,14 +37,14 @@ def roots() -> tuple[str, ...]:
 
 
 @cache
-def _packaged_courses() -> tuple[Path, ...]:
+def _packaged_courses() -> tuple[str, ...]:
     """This installation of the grader, and any other among the readable folders."""
     found = [Path(__file__).parents[1]]
     found += [*_folders_of("grader.exercises"), *_folders_of("grader.reference")]
     for root in map(Path, roots()):
         found += [root / "grader", root / "site-packages/grader"]
         found += root.glob("python*/*-packages/grader")
-    return tuple(path for path in found if path.is_dir())
+    return tuple(str(path) for path in found if path.is_dir())
 
 
 @lru_cache(maxsize=16)

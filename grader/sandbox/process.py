@@ -3,21 +3,19 @@
 import json
 import marshal
 import os
-import sys
 import time
 import weakref
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from grader.sandbox import usage
 from grader.sandbox.launch import Link, SandboxError, Unconfinable
 
 MAX_REPLY_BYTES = 32 << 20
 MAX_SCRATCH_BYTES = 16 << 20
 MAX_SCRATCH_FILES = 500
-MAX_THREADS = 32
 _TICK = 0.02
 # Wall-clock seconds after which a machine is too busy to judge anything.
 _PATIENCE = 300
@@ -103,15 +101,20 @@ class Process:
 
     def _inspect(self, now: float, silent: bool) -> None:
         waited, self._checked = min(now - self._checked, 2 * _TICK), now
-        if usage := _usage(self.link.pid):
-            cpu, threads, awake = usage
+        if measured := usage.processor(self.link.pid):
+            cpu, threads, awake = measured
             self.used += (cpu - self._cpu) or (waited if silent and not awake else 0)
             self._cpu = cpu
-            if threads > MAX_THREADS:
+            if threads > usage.MAX_THREADS:
                 raise Stopped("threads")
         else:
             # With no /proc there is only the wall clock, so allow for a busy machine.
             self.used += waited / 3
+        if (
+            usage.deleted_files(self.link.pid, self.link.scratch, MAX_SCRATCH_BYTES)
+            > MAX_SCRATCH_BYTES
+        ):
+            raise Stopped("disk")
         self.files_written()
 
     def _last_words(self) -> Reply | None:
@@ -165,23 +168,3 @@ def _parse(line: bytearray) -> Reply:
         return msgspec.convert(_decode(line.decode())[0], Reply)
     except (ValueError, RecursionError, msgspec.ValidationError):
         raise Stopped("crash") from None
-
-
-def _usage(pid: int) -> tuple[float, int, bool] | None:
-    """A process's CPU seconds, its threads, and whether any of them wants a processor or disk."""
-
-    def fields(path: Path) -> list[bytes]:
-        return (path / "stat").read_bytes().rpartition(b")")[2].split()
-
-    if sys.platform != "linux":
-        return None
-    try:
-        whole = fields(folder := Path(f"/proc/{pid}"))
-    except OSError:
-        return None
-    states, threads = [whole[0]], int(whole[17])
-    if 1 < threads <= MAX_THREADS:
-        with suppress(OSError):
-            states = [fields(task)[0] for task in (folder / "task").iterdir()]
-    cpu = (int(whole[11]) + int(whole[12])) / os.sysconf("SC_CLK_TCK")
-    return cpu, threads, b"R" in states or b"D" in states

@@ -174,6 +174,23 @@ def test_the_scratch_folder_is_bounded(run, statement, kinds):
     assert run(attempt(statement)).kind == kinds
 
 
+@pytest.mark.parametrize(
+    "hold", ["held.append(file)", "ctypes.CDLL(None).mmap(None, 1, 1, 1, file.fileno(), 0)"]
+)
+def test_deleted_files_are_bounded_too(run, hold):
+    text = f"""
+        import ctypes, os, time
+        def f(count, held=[]):
+            for _ in range(count):
+                file = open("x", "w+b", 0)
+                os.unlink("x")
+                file.write(bytes(6 << 20))
+                {hold}
+            time.sleep(0.2)
+        """
+    assert [run(text, count).kind for count in (1, 4)] == ["returned", "disk"]
+
+
 def test_threads_are_bounded(run):
     code = """
         import threading, time
