@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.classwork.gradescope_metadata import read_metadata
 from grader.classwork.names import id_named, printable
 from grader.classwork.roster import Platform
-from grader.classwork.stores import Store, base_name
+from grader.classwork.stores import Archive, Store, base_name
 from grader.marking.submission import CODE, SHEET
 
 _CANVAS = re.compile(
@@ -20,6 +20,7 @@ _CANVAS = re.compile(
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission(?:_[a-z]*)?(?:_(?P<file>.*))?")
 _GRADESCOPE = "submission_metadata.yml"
 _MAX_METADATA = 500_000_000
+_OWN_SHEET = re.compile(r"answers?(?![a-z])")
 _SHEET_OR_ZIP = re.compile(r"(.+?)\.(?:ya?ml(?:\.txt)?|json|zip)", re.I)
 
 
@@ -77,9 +78,16 @@ def _is_wrapper(store: Store, path: str) -> bool:
     names = [base_name(inner).lower() for inner in inside]
     if _GRADESCOPE in names or any(map(_is_canvas, inside)) or any(map(_MOODLE.fullmatch, names)):
         return True
-    if any(name.startswith("answer") or name.endswith(CODE) for name in names):
+    if any(_OWN_SHEET.match(name) or name.endswith(CODE) for name in names):
         return False
-    return sum(not _plain(inner).doubtful for inner in inside) > 1
+    # Zipping a folder wraps it. Elsewhere, one piece of work inside is the lone student's own.
+    return sum(_holds_work(store, inner) for inner in inside) > (not isinstance(store, Archive))
+
+
+def _holds_work(store: Store, path: str, depth: int = 4) -> bool:
+    if path.endswith("/"):
+        return depth > 0 and any(_holds_work(store, at, depth - 1) for at in store.list(path))
+    return bool(_SHEET_OR_ZIP.fullmatch(path)) or path.lower().endswith(CODE)
 
 
 def _plain(path: str) -> Handin:

@@ -231,3 +231,19 @@ def test_code_is_found_however_it_was_attached(room, files):
     store = open_store(room.zip(packed))
     contents = read_contents(store, read_download(store).handins[0], with_code=True)
     assert (contents.sheet, contents.code) == (b"answers:", {"work.py": b"code"})
+
+
+@pytest.mark.parametrize(
+    ("zipped", "paths", "students"),
+    [
+        (False, ["s1/work/answers.yaml", "s1/scans/page.png"], ["s1"]),
+        (False, ["class/s1/answers.yaml", "class/s2/work/answers.yaml"], ["s1", "s2"]),
+        (True, ["class/s1/answers.yaml"], ["s1"]),
+        (True, ["class/s1.yaml"], ["s1"]),
+        (True, ["s1/answers (1).yaml"], ["s1"]),
+        (True, ["class/answerer.yaml", "class/s2.yaml"], ["answerer", "s2"]),
+    ],
+)
+def test_a_lone_folder_is_the_class_or_one_student(room, zipped, paths, students):
+    room.grade((room.zip if zipped else room.folder)(dict.fromkeys(paths, room.sheet())))
+    assert room.scores() == dict.fromkeys(students, "10")
