@@ -32,13 +32,20 @@ class Node(Struct):
     def pairs(self) -> list[tuple["Node", "Node"]]:
         return list(zip(self.items[::2], self.items[1::2], strict=True))
 
-    def source(self) -> str:
-        """The node as one piece of text, with a block list put in brackets."""
+    def source(self, quotes: bool = False) -> str:
+        """The node as one piece of text, with a block list put in brackets.
+
+        With `quotes`, the quoted items of a block keep them, as those in brackets always do.
+        """
+
+        def spelt(item: Node) -> str:
+            return repr(item.text) if quotes and item.quoted else item.source(quotes)
+
         if self.text or self.kind == "scalar":
             return self.text
         if self.kind == "list":
-            return f"[{', '.join(item.source() for item in self.items)}]"
-        return f"{{{', '.join(f'{key.text!r}: {item.source()}' for key, item in self.pairs())}}}"
+            return f"[{', '.join(map(spelt, self.items))}]"
+        return f"{{{', '.join(f'{key.text!r}: {spelt(item)}' for key, item in self.pairs())}}}"
 
 
 class Malformed(Exception):

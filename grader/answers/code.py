@@ -14,7 +14,7 @@ from grader.answers.base import Part, Setting, Workspace, problem, work_out
 from grader.answers.code_cases import Case, Generated, Tolerance
 from grader.answers.code_form import CodeForm, Written
 from grader.answers.code_verdict import Observed, judge, passes
-from grader.answers.fields import Expr, Source, Word, fault
+from grader.answers.fields import Arguments, Expr, Word, fault
 from grader.errors import Problem, Unreadable
 from grader.maths.expressions import lookup, names_in
 from grader.results import Verdict
@@ -34,8 +34,8 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
     function: Word = ""
     # The function that gives the right values, if it is not the reference one of the same name.
     answer: Expr = ""
-    cases: tuple[Source, ...] = ()
-    hidden: tuple[Source, ...] = ()
+    cases: tuple[Arguments, ...] = ()
+    hidden: tuple[Arguments, ...] = ()
     generated: tuple[Generated, ...] = ()
     tests: tuple[Word, ...] = ()
     tolerance: Word = ""

@@ -1,8 +1,8 @@
 """The cases of a code part: drawing their arguments, and the values that they should give."""
 
-import ast
 import cmath
 import math
+from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
@@ -10,7 +10,8 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 from grader.answers.base import Setting, problem
-from grader.answers.fields import Source, fault, place_of
+from grader.answers.code_data import data_in
+from grader.answers.fields import Arguments, fault, place_of
 from grader.errors import Place, Problem, suggest
 from grader.maths.dice import Dice
 from grader.maths.expressions import compile_expression, evaluate
@@ -19,13 +20,14 @@ from grader.sandbox.plain import Opaque, pack, unpack
 _DRAWS = ("uniform", "integer", "choice")
 # What a case can name besides the course's names.
 OWN_NAMES = frozenset((*_DRAWS, "null"))
+_QUOTE = "Put quotes around any text."
 _NUMBERS = (float, int, bool, complex)
 
 
 class Generated(Struct, frozen=True, forbid_unknown_fields=True):
     """An argument list that is drawn afresh, `count` times, for each student."""
 
-    args: Source
+    args: Arguments
     count: Annotated[int, Meta(ge=1, le=1000)] = 1
     shown: bool = False
 
@@ -105,13 +107,15 @@ def unknown_names(source: str, known: Set[str]) -> Iterator[Problem]:
 
 
 def case_faults(source: str, known: Set[str]) -> Iterator[Problem]:
+    if data_in(source, known) is not None:
+        return
     try:
         if compile_expression(source).names - known:
             yield from unknown_names(source, known | OWN_NAMES)
         if not source.lstrip().startswith("["):
             yield problem(source, f"A case is a list of arguments. Write [{source}].")
     except SyntaxError as error:
-        yield problem(source, f"This case is not a Python list: {error.msg}.")
+        yield problem(source, f"This case is not a Python list: {error.msg.rstrip('.?')}. {_QUOTE}")
 
 
 class _Draws:
@@ -170,10 +174,12 @@ def in_order(
 
 
 def case_for(entry: Entry, reference: Any, arrays: bool, setting: Setting) -> Case:
-    source = entry.source
+    source, known = entry.source, ChainMap(setting.names, setting.names["__builtins__"])
     try:
-        if _literal(source) is not None and isinstance(reference, Hashable):
-            return _same_for_everyone(entry, place_of(source), reference, arrays)
+        if (data := data_in(source, known)) is not None:
+            if isinstance(reference, Hashable):
+                return _same_for_everyone(entry, place_of(source), reference, arrays)
+            return _solve(entry, data, reference, arrays)
         draws = _Draws(setting.dice.at(source, int(entry.hidden), entry.repeat))
         own = {"null": None} | {name: getattr(draws, name) for name in _DRAWS}
         return _solve(entry, list(evaluate(source, own | setting.names)), reference, arrays)
@@ -183,15 +189,7 @@ def case_for(entry: Entry, reference: Any, arrays: bool, setting: Setting) -> Ca
 
 @lru_cache(maxsize=4096)
 def _same_for_everyone(entry: Entry, _place: Place, reference: Any, arrays: bool) -> Case:
-    return _solve(entry, list(_literal(entry.source)), reference, arrays)
-
-
-@lru_cache(maxsize=4096)
-def _literal(source: str) -> Any:
-    try:
-        return ast.literal_eval(source.strip())
-    except ValueError:
-        return None
+    return _solve(entry, data_in(entry.source, ()) or [], reference, arrays)
 
 
 def _fresh(arguments: list[Any], arrays: bool) -> list[Any]:
@@ -220,8 +218,11 @@ def _comparable(value: Any) -> bool:
     return bool(value == value) and not isinstance(value, Opaque)
 
 
-def check(cases: Iterable[Case]) -> None:
+def check(cases: Sequence[Case]) -> None:
     """Raises `CourseError` if the true key lacks a value."""
     for case in cases:
         if case.undefined:
             raise fault(case.source, f"On this case, the reference function {case.undefined}.")
+    if cases and all(case.expected is None for case in cases):
+        advice = "Only results are compared, so have it return what it changes."
+        raise fault(cases[0].source, f"The reference function returns None in every case. {advice}")

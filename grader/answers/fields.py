@@ -16,6 +16,8 @@ Text = Annotated[str, Meta(extra={"kind": "text"})]
 Expr = Annotated[str, Meta(extra={"kind": "expr"})]
 # Text in a notation that the answer type checks itself, such as typed maths or an interval.
 Source = Annotated[str, Meta(extra={"kind": "source"})]
+# A function's arguments, as a list in which quotes make text.
+Arguments = Annotated[str, Meta(extra={"kind": "arguments"})]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 

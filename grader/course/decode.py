@@ -79,8 +79,8 @@ class Decoder:
                 return located("", place, kind)
             if kind == "expr" and _is_jinja(node):
                 return self._fail(place, NO_BRACES)
-            if kind in ("expr", "source") and not _is_jinja(node):
-                return located(node.source(), place, kind)
+            if kind in ("expr", "source", "arguments") and not _is_jinja(node):
+                return located(node.source(quotes=kind == "arguments"), place, kind)
         if node.null and len(structs) == 1:
             return self._struct(node, structs, place)
         if isinstance(shapes[0], types.VarTupleType) and not _is_jinja(node):

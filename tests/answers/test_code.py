@@ -225,7 +225,27 @@ def test_a_mistake_matches_even_where_it_overflows():
         assert part.compare(seen, listed)[0].status == status
 
 
-@pytest.mark.parametrize("case", ["[]", "[nan]", "[1 / 0]"])
+def test_a_reference_that_returns_nothing_would_pass_anything():
+    options = {"function": "f", "answer": "lambda v: v.sort()", "cases": ["[[2, 1]]"]}
+    with pytest.raises(CourseError, match="None in every case"):
+        verdict(options, "def f(v): print(v)")
+
+
+@pytest.mark.parametrize(
+    ("case", "arguments"),
+    [
+        ("[hello, it's a word, 1e-3, '1']", ["hello", "it's a word", 0.001, "1"]),
+        ("[{k: 1, m: [true, ~]}]", [{"k": 1, "m": [True, None]}]),
+        ("[.inf, -.inf]", [float("inf"), float("-inf")]),
+        ("[inf, (1, 2), [v for v in [3]]]", [float("inf"), (1, 2), [3]]),
+    ],
+)
+def test_cases_as_yaml_spells_them(case, arguments):
+    options = {"function": "f", "answer": "lambda *a: 1", "cases": [case]}
+    assert observe(options, "def f(*a): return 1")[1].cases[0].arguments == arguments
+
+
+@pytest.mark.parametrize("case", ["[]", "[nan]", "[1 / 0]", "[zz]"])
 def test_a_case_without_a_key_is_the_authors_fault(case):
     with pytest.raises(CourseError):
         verdict({"function": "tanh", "cases": [case]}, "def tanh(z): return 0")
@@ -238,7 +258,10 @@ def test_a_case_without_a_key_is_the_authors_fault(case):
         ({"function": "relu(z)"}, "just the function's name"),
         ({"file": "../a.py"}, "plain file name"),
         ({"cases": ["2"]}, "Write [2]"),
-        ({"cases": ["[zz]"]}, "'zz'"),
+        ({"cases": ["[zz - 1]"]}, "'zz'"),
+        ({"cases": ["[sigmoid, zz]"]}, "'zz'"),
+        ({"cases": ["[1 2]"]}, "not a Python list"),
+        ({"cases": ["[the sum of]"]}, "quotes around"),
         ({"cases": ["[2^3]"]}, "**"),
         ({"cases": [], "hidden": []}, "nothing can be checked"),
         ({"banned": ["scipy.special"]}, "no dots"),

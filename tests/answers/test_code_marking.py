@@ -88,7 +88,10 @@ def test_cases_are_plain_yaml_and_may_name_params_and_parts(make_course, folder)
             cases:
               - [1e-3, -2, true, null, "a, b", "it's", [[1, 2], []]]
               - [z, first, f]
-              - [{"k": 1}]
+              - - k: 1
+                - "1"
+                - "a, b"
+                - word
           apply: {type: code, function: apply, cases: [[f, z], [double, 2]]}
     """
     source = "def echo(*a): return a\ndef double(x): return 2 * x\ndef apply(f, x): return f(x)"
@@ -98,7 +101,7 @@ def test_cases_are_plain_yaml_and_may_name_params_and_parts(make_course, folder)
     assert found["apply"].status == "correct"
     for call in ("""0.001, -2, True, None, 'a, b', "it's", [[1, 2], []]""", "1.5, 2.5, 'double'"):
         assert f"echo({call}) returned 0" in found["echo"].feedback
-    assert "echo({'k': 1}) should return [{'k': 1}]" in found["echo"].feedback
+    assert "should return [{'k': 1}, '1', 'a, b', 'word']" in found["echo"].feedback
 
 
 @pytest.mark.parametrize(
