@@ -117,7 +117,7 @@ def run_tests(tests: Sequence[str], job: Job, model: str, setting: Setting) -> t
 
 
 @atexit.register
-def _dismiss_all() -> None:
+def dismiss_all() -> None:
     while _idle:
         _idle.pop().dismiss()
 

@@ -13,6 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import cache
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 from grader.classwork.marker import Job, Marker
@@ -58,7 +59,7 @@ def _until_crash(
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     running: dict[Future[list[Done]], Sequence[Case]] = {}
     seconds = CODE_SECONDS if marker.with_code else SECONDS
-    pool = ProcessPoolExecutor(jobs, context, _start_worker)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (marker.with_code,))
     try:
         while running or (batches and not lost):
             while batches and not lost and len(running) < jobs + spare:
@@ -77,7 +78,7 @@ def _until_crash(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def _start_worker(with_code: bool) -> None:
     # Ctrl-C ends a worker at once and quietly. Its files are whole at every moment.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Marking makes many objects and few cycles.
@@ -88,6 +89,13 @@ def _start_worker() -> None:
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     threading.Thread(target=_follow_parent, daemon=True).start()
+    if with_code:
+        from grader.answers.code_tests import dismiss_all
+        from grader.sandbox.launch import shut_down
+
+        # A forked worker ends without running what is registered with atexit.
+        for ending in (dismiss_all, shut_down):
+            Finalize(None, ending, exitpriority=0)
 
 
 def _follow_parent() -> None:

@@ -5,6 +5,7 @@ treats each reply as the student's own words, and makes every verdict itself.
 """
 
 import builtins
+import gc
 import importlib
 import io
 import json
@@ -269,4 +270,5 @@ def main() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
+    gc.enable()
     serve(prepare(reader, writer), lambda: None, jailed=False)

@@ -118,6 +118,7 @@ def main() -> None:
     random.seed(0)
     # The collector would otherwise write to, and so copy, every page in every child.
     gc.freeze()
+    gc.enable()
     try:
         control.send(marshal.dumps(""))
         _obey(warden, control)

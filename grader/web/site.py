@@ -130,12 +130,11 @@ class Site:
         state = repr((self.options, list(_stamps(paths))))
         return hashlib.sha256(state.encode(errors="replace")).hexdigest()[:16]
 
-    def refresh(self) -> Edition:
+    def refresh(self) -> None:
         if (version := self.version()) != self.edition.version:
             # A template that has just been added would otherwise not override the cached one.
             environment.cache_clear()
             self.edition = Edition(self.options, version)
-        return self.edition
 
 
 def _files_in(root: Path) -> Iterator[str]:

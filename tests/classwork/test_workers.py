@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 
 from grader.classwork import workers
@@ -69,8 +70,10 @@ def test_a_killed_run_picks_up_where_it_stopped(real_room, tmp_path):
     assert resumed == room.files()
 
 
-def test_code_cannot_read_a_classmates_work(real_room):
-    room = real_room
+def test_code_cannot_read_a_classmates_work_and_leaves_nothing(real_room, tmp_path, monkeypatch):
+    room, temporary = real_room, tmp_path / "temporary"
+    temporary.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
     (room.course / "reference").mkdir()
     (room.course / "reference/maths.py").write_text("def double(x):\n    return 2 * x\n")
     part = "{type: code, file: work.py, function: double, cases: [[1], [4]]}"
@@ -79,3 +82,4 @@ def test_code_cannot_read_a_classmates_work(real_room):
     (folder / "s2/work.py").write_text(f"exec(open({str(folder / 's1/work.py')!r}).read())")
     room.grade(folder, "--jobs", 1)
     assert room.scores() == {"s1": "1", "s2": "0"}
+    assert not any(temporary.iterdir())

@@ -144,6 +144,11 @@ def test_ordinary_libraries_and_threads_work(run):
     assert run(code).value == [1, 1.0, 3.0]
 
 
+def test_cycles_are_collected_rather_than_charged(run):
+    text = "def f():\n    for _ in range(3000):\n        a = [bytearray(40_000)]; a.append(a)"
+    assert run(text, megabytes=64).kind == "returned"
+
+
 def test_function_arguments_run_in_the_grader(run):
     assert run("def f(g): return g(0.0)", math.exp).value == 1.0
     assert run("def f(g): return g(-1)", math.sqrt).report.error == "ValueError"

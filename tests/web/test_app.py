@@ -60,7 +60,7 @@ def test_changes_to_the_reference_and_templates_are_picked_up(site, root):
     visit = site(author=True)
     assert "2 * x" in visit("/preview/coded").text
     version = visit("/api/version").text
-    (root / "reference/shapes.py").write_text("def double(x): return x + x\ndef halve(x): ...")
+    (root / "reference/shapes.py").write_text("def double(x): return x + x\ndef halve(x): return 1")
     assert visit("/api/version").text != version
     assert "x + x" in visit("/preview/coded").text
     (root / "templates").mkdir()
