@@ -44,6 +44,10 @@ class Form(Struct, frozen=True, kw_only=True, tag_field="type"):
         """The submitted file whose content is the answer, if it is not on the sheet."""
         return ""
 
+    def claims(self, text: str) -> bool:
+        """Whether a file under some other name plainly holds this answer."""
+        return False
+
     def legend(self) -> Sequence[tuple[str, str]]:
         """Labels that the answer refers to, each with its Markdown, such as lettered options."""
         return ()

@@ -62,7 +62,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         if not self.function:
             return
         if not self.function.isidentifier() or keyword.iskeyword(self.function):
-            yield problem(self.function, "Give just the function's name, such as softmax.")
+            yield problem(self.function, "Give just the function's name, with no brackets.")
         elif not self.answer and (sources or not self.model):
             yield from code_cases.unknown_names(self.function, known)
         if not sources and not self.tests:

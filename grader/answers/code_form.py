@@ -1,6 +1,7 @@
 """What a student sees of a code part, and how their file is read without running it."""
 
 import ast
+import re
 
 from msgspec import Struct
 
@@ -22,6 +23,9 @@ class CodeForm(Form, frozen=True, kw_only=True, tag="code"):
 
     def file(self) -> str:
         return self.filename
+
+    def claims(self, text: str) -> bool:
+        return bool(re.search(rf"^def {self.function}\b", text, re.M))
 
     def read(self, text: str) -> Reading:
         found = definition(statements_of(self.filename, text), self.function)

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from grader.answers.base import Form, Reading
-from grader.errors import SubmissionError, Unreadable
+from grader.errors import GraderError, SubmissionError, Unreadable
 from grader.marking.sheet import Answer
 from grader.results import Verdict
 
 MAX_ECHO = 300
+_MAX_FILES = 10
 BLANK = Verdict("blank", "No answer was given.")
 
 
@@ -45,13 +46,15 @@ def _invalid(reason: str) -> Verdict:
 
 
 def _read_file(form: Form, files: Mapping[str, bytes]) -> Read:
-    """The file asked for. Where it is missing or not worked on, a renamed copy or a notebook."""
+    """The file asked for. Where it is missing or not worked on, a notebook or a renamed one."""
     wanted = form.file()
     stem, copy = re.escape(wanted.removesuffix(".py")), r"(?:[-_ ]?\(?\d+\)?)?"
     fallback = None
-    for pattern in (rf"{stem}\.py", rf"{stem}{copy}\.py", rf"{stem}{copy}\.ipynb", r".*\.ipynb"):
-        names = [name for name in files if re.fullmatch(pattern, name, re.I)][:5]
-        reads = [_read_source(form, name, files) for name in names]
+    named = (rf"{stem}\.py", rf"{stem}{copy}\.py", rf"{stem}{copy}\.ipynb", r".*\.ipynb")
+    for pattern in (*named, r".*\.py"):
+        names = [name for name in files if re.fullmatch(pattern, name, re.I)][:_MAX_FILES]
+        found = (_read_source(form, name, files, pattern not in named) for name in names)
+        reads = [read for read in found if read]
         worked = [read for read in reads if _worked_on(read)]
         if len({files[read.typed] for read in worked if read.reading}) > 1:
             choice = ", ".join(read.typed for read in worked)
@@ -66,13 +69,17 @@ def _worked_on(read: Read) -> bool:
     return not read.reading.untouched if read.reading else read.verdict != BLANK
 
 
-def _read_source(form: Form, name: str, files: Mapping[str, bytes]) -> Read:
+def _read_source(form: Form, name: str, files: Mapping[str, bytes], stray: bool) -> Read | None:
+    """A `stray` file counts only if the form claims it."""
     from grader.sandbox.source import source_of
 
     try:
         text = source_of(name, files[name])
+        if stray and not form.claims(text):
+            return None
+        # Once claimed, its faults are the answer's.
+        stray = False
         return Read(name, 0, form.read(text)) if text.strip() else Read(name, 0, verdict=BLANK)
-    except SubmissionError as error:
-        return Read(name, 0, verdict=_invalid(f"{name}: {error.problems[0].message}"))
-    except Unreadable as error:
-        return Read(name, 0, verdict=_invalid(str(error)))
+    except (SubmissionError, Unreadable) as error:
+        cause = f"{name}: {error.problems[0].message}" if isinstance(error, GraderError) else error
+        return None if stray else Read(name, 0, verdict=_invalid(str(cause)))

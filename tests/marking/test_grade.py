@@ -146,7 +146,10 @@ def notebook(source):
         ({"solution.py": STARTER, "solution (1).py": RIGHT}, "correct"),
         ({"solution-1.py": WRONG, "solution-2.py": RIGHT}, "invalid"),
         ({"solution.py": STARTER}, "blank"),
-        ({"other.py": RIGHT}, "blank"),
+        ({"other.py": RIGHT}, "correct"),
+        ({"solution.py": STARTER, "mine.py": RIGHT}, "correct"),
+        ({"solution.py": WRONG, "old.py": RIGHT}, "incorrect"),
+        ({"other.py": "def g(): ..."}, "blank"),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, dict) else value,
 )
