@@ -108,7 +108,7 @@ def _compare(
 
 def _edits(names: Sequence[str]) -> str:
     if not names:
-        return "Marked again, with the same course and submission."
+        return "The course and the work are unchanged. An override or the roster changed."
     more = f" and {len(names) - 4} more" * (len(names) > 4)
     return f"Changed: {', '.join(names[:4])}{more}."
 

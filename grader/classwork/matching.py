@@ -5,16 +5,19 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.answers.base import problem
 from grader.answers.fields import place_of
 from grader.classwork.downloads import Download, Handin
-from grader.classwork.names import file_name
+from grader.classwork.names import file_name, printable
 from grader.classwork.overrides import Override
 from grader.classwork.records import Query
 from grader.classwork.roster import Roster, Student
+from grader.classwork.stores import base_name
 from grader.course.paper import fold
 from grader.errors import GraderError, suggest
+from grader.marking.submission import SHEET, find_sheet
 
 
 class Case(Struct, frozen=True):
@@ -152,8 +155,15 @@ def _assign(
 
 
 def _chosen(name: str, handins: Sequence[Handin]) -> Handin:
+    """The submission with this file in it, without any rival copy of that file."""
     for handin in handins:
-        if handin.label == name.rstrip("/"):
-            return handin
+        for file in handin.paths:
+            if printable(base_name(file[0])) == name.rstrip("/"):
+                others = (other for other in handin.paths if _role(other[1]) != _role(file[1]))
+                return replace(handin, paths=(file, *others))
     hint = suggest(name, (handin.label for handin in handins))
     raise GraderError(problem(name, f"The download has no '{name}'.{hint}"))
+
+
+def _role(name: str) -> str:
+    return SHEET if find_sheet([name], name) else name

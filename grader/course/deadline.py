@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta, timezone
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -79,7 +80,14 @@ def read_deadline(due: str, late: Late | str | None) -> Deadline | None:
     """Raises `CourseError`, placed where the fault was written."""
     if not due:
         return None
-    plain = Deadline(_placed(read_moment, due))
+    try:
+        plain = Deadline(_placed(read_moment, due))
+    except CourseError:
+        if late:
+            raise
+        # With no marks at stake, a date without a zone is only shown.
+        _placed(partial(read_moment, zone=timezone.utc), due)
+        return None
     if not late:
         return plain
     policy = _spelt_out(late) if isinstance(late, str) else late

@@ -103,3 +103,17 @@ def test_a_faulty_override_is_never_passed_over(room, students, status, message)
     done = room.grade(folder)
     assert done.exit_code == status
     assert message.replace("DIGEST", digest) in done.output
+
+
+def test_use_picks_one_of_two_sheets_in_a_canvas_download(room):
+    sheets = {
+        "sample_17_70_answers.yaml": room.sheet(a=1),
+        "sample_17_80_answers-2.yaml": room.sheet(),
+    }
+    download = room.zip(sheets)
+    room.grade(download)
+    assert room.scores() == {"17": "unreadable"}
+    for name, score in zip(sheets, ("6", "10"), strict=True):
+        room.override({"17": {"use": name, "reason": "Asked"}})
+        room.grade(download)
+        assert room.scores() == {"17": score}
