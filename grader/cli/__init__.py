@@ -1,5 +1,7 @@
 """The `grader` command. Each subcommand imports its engine when it runs, so --help is quick."""
 
+import atexit
+import gc
 import sys
 from typing import Any
 
@@ -24,6 +26,9 @@ class _Grader(click.Group):
             if hasattr(stream, "reconfigure"):
                 # A console that has no σ should not end the run.
                 stream.reconfigure(errors="backslashreplace")
+        # A short run gains nothing from collecting often, or once more as it ends.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except GraderError as error:

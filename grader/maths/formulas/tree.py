@@ -54,7 +54,7 @@ def minus(a: Node, b: Node) -> Node:
 
 
 ZERO, ONE = number(0), number(1)
-E, PI, TRUE, UNDEFINED = Node("e"), Node("pi"), Node("true"), Node("undefined")
+E, TRUE = Node("e"), Node("true")
 
 
 @lru_cache(maxsize=1024)
