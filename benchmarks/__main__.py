@@ -1,10 +1,13 @@
 """Runs the named benchmarks, or all of them, and prints Markdown tables."""
 
+import compileall
 import importlib
 import pkgutil
 import sys
+from pathlib import Path
 
 import benchmarks
+import grader
 from benchmarks.figures import Figure
 
 
@@ -23,6 +26,8 @@ def row(figure: Figure) -> str:
 
 
 def main() -> None:
+    # As pip does on installing. Without it, every command would compile its source first.
+    compileall.compile_dir(Path(grader.__file__).parent, quiet=1)
     found = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
     for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
         module = importlib.import_module(f"benchmarks.{name}")

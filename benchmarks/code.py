@@ -3,7 +3,6 @@
 Needs the `bench` extra. Both sides are held to one core, and the sandbox is on.
 """
 
-import compileall
 import json
 import os
 import subprocess
@@ -13,7 +12,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import grader
 from benchmarks.figures import Figure, time_command
 from reference import activations
 
@@ -127,8 +125,6 @@ def compare(root: Path) -> Iterator[Figure]:
 
 
 def measure() -> Iterator[Figure]:
-    # As pip does on installing, and has done for the peers.
-    compileall.compile_dir(Path(grader.__file__).parent, quiet=1)
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [max(cores)])
     try:

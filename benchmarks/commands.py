@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import grader
+from benchmarks.classwork import write_class
 from benchmarks.figures import Figure, time_command
 
 ROOT = Path(__file__).parent.parent
 GRADER = Path(sys.executable).with_name("grader")
 SAMPLE = ROOT / "examples" / "submissions" / "slips"
+EXPORTS = ("gradescope", "moodle", "qti")
 SYMPY = "import sympy"
 
 
@@ -52,17 +54,25 @@ def measure() -> Iterator[Figure]:
         large, out = grow(Path(scratch, "large"), 500), Path(scratch, "out")
         render = [GRADER, "render", "activations", "--student", "sample", "--out", out]
         pytest = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
+        export = [GRADER, "export"]
         commands = {
             "`grade`": [GRADER, "grade", SAMPLE],
             "`pytest --submission`": [*pytest, f"--submission={SAMPLE.with_name('perfect')}"],
             "`validate`": [GRADER, "validate", SAMPLE],
             **{f"`render`, {kind}": [*render, "--format", kind] for kind in ("md", "html", "pdf")},
-            "`export moodle`": [GRADER, "export", "moodle", "activations", "--out", out / "m.xml"],
+            **{
+                f"`export {kind}`": [*export, kind, "activations", "--out", out] for kind in EXPORTS
+            },
             "`check`, the core quiz": [GRADER, "check", "activations"],
         }
         for name, command in commands.items():
-            small, big = (time_command(command, runs=5, cwd=root) for root in (ROOT, large))
+            small, big = (time_command(command, runs=3, cwd=root) for root in (ROOT, large))
             yield Figure(f"{name}, among 500 exercises", big, "ms", "bundled course", small)
+        for size in (1, 30):
+            write_class(work := Path(scratch, f"class-{size}"), size)
+            command = [GRADER, "grade-class", work, "--quiz", "activations", "--fresh", "--out"]
+            spent = time_command([*command, out / work.name], runs=3, cwd=ROOT)
+            yield Figure(f"`grade-class`, a class of {size}", spent, "ms")
         api = _api(large)
         yield Figure("`grader.grade()`, warm, among 500", api, "ms", "bundled course", _api(ROOT))
         small, big = (time_command([GRADER, "check"], 1, root) / 1000 for root in (ROOT, large))

@@ -1,4 +1,4 @@
-"""How quickly a warm `grader serve` answers, over real connections, and how long handouts take."""
+"""How quickly a warm `grader serve` answers, over real connections."""
 
 import json
 import re
@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
@@ -14,13 +15,13 @@ from statistics import median
 from typing import Any
 
 import grader
-from benchmarks.figures import Figure, time_command
+from benchmarks.commands import grow
+from benchmarks.figures import Figure
 from grader.render.view import view_paper
 
 ROOT = Path(__file__).parent.parent
 QUIZ = "activations"
 GRADER = [sys.executable, "-m", "grader"]
-WHO = ["--course", str(ROOT), "--student", "sample-1"]
 ROUNDS = 40
 # An answer to retype in each exercise. It is never the same twice, so no cache can hold its mark.
 RETYPED = {
@@ -85,24 +86,25 @@ def _requests(page: _Page) -> Iterator[Figure]:
     yield Figure("Site: a quiz's page", _milliseconds(lambda _: page.fetch(f"/quiz/{QUIZ}")), "ms")
 
 
+@contextmanager
+def _serving(root: Path, out: str) -> Iterator[_Page]:
+    command = [*GRADER, "serve", "--student", "sample-1", "--out", out, "--port", "0"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield _Page(server.stdout.readline().split("/")[2])
+        finally:
+            server.terminate()
+
+
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as out:
-        command = [*GRADER, "serve", *WHO, "--out", out, "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                yield from _requests(_Page(server.stdout.readline().split("/")[2]))
-            finally:
-                server.terminate()
-        for format in ("html", "pdf"):
-            command = [
-                *GRADER,
-                "render",
-                QUIZ,
-                *WHO,
-                "--out",
-                f"{out}/{format}",
-                "--format",
-                format,
-            ]
-            yield Figure(f"Render a handout as {format.upper()}", time_command(command, 3), "ms")
+        with _serving(ROOT, f"{out}/small") as page:
+            yield from _requests(page)
+            front = _milliseconds(lambda _: page.fetch("/"))
+        with _serving(grow(Path(out, "course"), 500), f"{out}/large") as page:
+            spent = _milliseconds(partial(page.save_and_check, *RETYPED["a number"]))
+            name = "Site: save and check a number, among 500 exercises"
+            yield Figure(name, spent, "ms", target="under 30 ms")
+            spent = _milliseconds(lambda _: page.fetch("/"))
+            yield Figure("Site: the course page, of 500", spent, "ms", "bundled course", front)
