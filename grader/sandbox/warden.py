@@ -118,6 +118,8 @@ def main() -> None:
     random.seed(0)
     # The collector would otherwise write to, and so copy, every page in every child.
     gc.freeze()
+    # Python 3.13 waits longer, which would charge the same code for more memory.
+    gc.set_threshold(700)
     gc.enable()
     try:
         control.send(marshal.dumps(""))
