@@ -1,7 +1,6 @@
 """`grader export`."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -106,7 +105,7 @@ def _export_bank(
     bank = build_bank(load_course(root), quiz, variants, format)
     lines = [f"Wrote {_save(out, bank.name + suffix, write(bank))}. It holds the keys."]
     for id, questions in bank.exercises.items():
-        points = sum((gap.points for at in questions[0].gaps.values() for gap in at), Fraction(0))
+        points = sum(gap.points for at in questions[0].gaps.values() for gap in at)
         count = f"{len(questions)} variant{'s' * (len(questions) > 1)}"
         worth = f"{show_score(float(points))} of its {show_score(questions[0].view.points)} points"
         lines.append(f"  {id}: {count}, {worth}")
