@@ -25,6 +25,8 @@ class NumberKey(NamedTuple):
     computed: Any
     # False for an irrational value, of which only a float is known.
     exact: bool
+    # A 0 that may be a tiny difference, lost to rounding, where tiny values count.
+    cancelled: bool
 
 
 class NumberForm(Form, frozen=True, tag="number"):
@@ -54,7 +56,7 @@ class Number(Rounded, frozen=True, tag="number"):
         return untypable([key], self.precision)
 
     def compare(self, value: Typed, key: NumberKey) -> Sequence[Verdict]:
-        return (compare_number(value, key.value, self.precision),)
+        return (compare_number(value, key, self.precision),)
 
     def write(self, key: NumberKey) -> str:
         return self.precision.write(key.value)
@@ -78,7 +80,9 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
         simple = value.limit_denominator(100_000)
         exact = abs(simple - value) <= abs(value) / 10**14
         value = simple if exact else value
-    return NumberKey(value, computed, exact)
+    relative = bool(precision.sigfigs or precision.relative)
+    cancelled = relative and not value and "-" in source and bool(names_in(source))
+    return NumberKey(value, computed, exact, cancelled)
 
 
 def untypable(keys: Sequence[NumberKey], precision: Precision) -> Iterator[str]:
@@ -100,11 +104,13 @@ def show_typed(typed: Typed) -> str:
     return show_exact(typed.value)
 
 
-def compare_number(typed: Typed, key: Fraction, precision: Precision) -> Verdict:
+def compare_number(typed: Typed, expected: NumberKey, precision: Precision) -> Verdict:
     """Marks one value, and names the slips that need no help from the author."""
-    value = typed.value
+    value, key = typed.value, expected.value
     if precision.accepts(value, key):
         return CORRECT
+    if expected.cancelled and abs(value) < 1e-14:
+        return Verdict("review", "This is too small for the key's arithmetic to judge.", "tiny")
     if not value:
         return _WRONG
     if _shortens(typed, key):

@@ -61,7 +61,7 @@ class Vector(Rounded, frozen=True, tag="vector"):
     def compare(self, value: Sequence[Typed], key: Sequence[NumberKey]) -> Sequence[Verdict]:
         precision = self.precision
         pairs = zip(value, key, strict=True)
-        verdicts = [compare_number(typed, entry.value, precision) for typed, entry in pairs]
+        verdicts = [compare_number(typed, entry, precision) for typed, entry in pairs]
         if all(verdict.status == "correct" for verdict in verdicts):
             return verdicts
         in_order = sorted(typed.value for typed in value), sorted(entry.value for entry in key)

@@ -37,6 +37,8 @@ def test_known_verdicts(answer, row):
         ({"answer": "2**100"}, str(2**100 + 1), "incorrect"),
         ({"answer": "1 - 1/(1 + exp(-30))", "sigfigs": 4}, "9.358e-14", "review"),
         ({"answer": "1 - 1/(1 + exp(-10))", "sigfigs": 4}, "4.540e-5", "correct"),
+        ({"answer": "1 - tanh(20)", "sigfigs": 2}, "8.5e-18", "review"),
+        ({"answer": "1 - tanh(20)", "sigfigs": 2}, "0.001", "incorrect"),
         ({"answer": "1e-20"}, "1e-20", "correct"),
         ({"answer": "1 + 1e-20"}, "1", "incorrect"),
         ({"answer": "0", "sigfigs": 3}, "0.000", "correct"),

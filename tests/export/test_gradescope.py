@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import zipfile
+from glob import glob
 from pathlib import Path
 
 import pytest
@@ -125,7 +126,7 @@ def test_a_file_that_the_zip_would_lack_stops_the_export(make_course, cli, tmp_p
 def python_310():
     """pyenv's shim is on PATH even when it refuses to run, so each candidate is tried."""
     pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    for folder in [*pyenv.glob("versions/3.10*/bin"), *os.get_exec_path()]:
+    for folder in [*glob(f"{pyenv}/versions/3.10*/bin"), *os.get_exec_path()]:  # noqa: PTH207
         path = shutil.which("python3.10", path=folder)
         if path and subprocess.run([path, "-V"], capture_output=True).returncode == 0:
             return path
