@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -80,12 +80,10 @@ def _examples(course: Course, plan: Plan) -> Iterator[Finding]:
     for slot in plan.slots():
         rows = [other.address[1] for other in plan.parts[slot.address[0]] if other.address[1:]]
         for example in slot.part.examples:
-            unknown = [(name, params) for name in example.params if name not in params]
-            for name, known in [
-                *unknown,
-                *[(example.row, rows)] * (example.row not in ("", *rows)),
-            ]:
-                yield Finding(place_of(name), f"There is no '{name}'.{suggest(name, known)}")
+            unknown = [name for name in example.params if name not in params]
+            yield from (_unknown(name, params) for name in unknown)
+            if example.row and example.row not in rows:
+                yield _unknown(example.row, rows)
             if unknown or not example.params:
                 continue
             try:
@@ -98,6 +96,10 @@ def _examples(course: Course, plan: Plan) -> Iterator[Finding]:
                     yield Finding(place_of(example.answer), "'require' rules these params out.")
             except CourseError as error:
                 yield from from_problems(error.problems)
+
+
+def _unknown(name: str, known: Iterable[str]) -> Finding:
+    return Finding(place_of(name), f"There is no '{name}'.{suggest(name, known)}")
 
 
 def audit_quizzes(course: Course, names: Sequence[str]) -> list[Finding]:

@@ -16,7 +16,7 @@ from grader.course.loader import Course
 from grader.course.paper import Paper, fold
 from grader.errors import CourseError, SubmissionError
 from grader.marking.grade import grade
-from grader.results import Mark, as_score, total
+from grader.results import Mark, total
 
 # Reviews that are the machine's doing, so that another run may well settle them.
 _PASSING = ("sandbox", "unconfined", "grader-fault")
@@ -99,7 +99,7 @@ class Marker:
 
     def _worth(self, case: Case) -> float:
         variants = self.course.draw(self.job.quiz, case.id).variants
-        return total(as_score(variant.plan.points * variant.scale) for variant in variants)
+        return total(variant.points for variant in variants)
 
     def _attempt(self, case: Case, works: list[Contents]) -> Attempt:
         if not works:

@@ -13,6 +13,7 @@ from grader.course.slots import Plan, Slot
 from grader.errors import CourseError
 from grader.maths.dice import Dice
 from grader.maths.expressions import names_in
+from grader.results import as_score
 
 MAX_DRAWS = 10_000
 ValueOf = Callable[[Slot], Any]
@@ -101,6 +102,11 @@ class Variant:
             if (layout := slot.part.layout(self.keys.keyless(slot)))
         }
         return self.dice.at("fingerprint", *params, *sorted(layouts)).digest()[:5].hex()
+
+    @property
+    def points(self) -> float:
+        """What the exercise is worth in this quiz."""
+        return as_score(self.plan.points * self.scale)
 
     def worth(self, slot: Slot) -> float:
         """The slot's points in this quiz."""

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from click import unstyle
 from msgspec import Struct
 
 from grader.errors import GraderError, Place
 from grader.marking.submission import CODE, Submission
 from grader.marking.validate import Validation
-from grader.render.terminal import mark_lines, score_line
+from grader.render.terminal import explanation, score_line
 from grader.results import Mark, Result, show_score
 
 # JUnit's words. An error is what waits for the instructor.
@@ -39,11 +38,6 @@ class Report(Struct, frozen=True):
     headline: str
     checks: tuple[Check, ...]
     notes: tuple[str, ...] = ()
-
-
-def explanation(mark: Mark) -> str:
-    """The mark, the answer and the feedback, as the terminal shows them."""
-    return unstyle("\n".join(mark_lines(mark, 100)))
 
 
 def of_result(result: Result, submission: Submission) -> Report:

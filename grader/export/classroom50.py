@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from grader.errors import GraderError
-from grader.export.checks import explanation
+from grader.render.terminal import explanation
 from grader.results import Mark, Result
 
 # Its scores are whole numbers, so they are given in hundredths of a point.

@@ -20,10 +20,9 @@ from grader.course.model import Quiz
 from grader.course.moments import read_moment, show_span
 from grader.course.paper import fold
 from grader.errors import SubmissionError
-from grader.export.checks import explanation
 from grader.inert import inert
 from grader.marking.grade import grade
-from grader.render.terminal import score_line
+from grader.render.terminal import explanation, score_line
 from grader.results import Mark, Result, as_score, show_score, total
 
 _PROVISIONAL = "This is not final. Your instructor has to mark some of it, so tell them."

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from grader.answers.base import Form, Reading
-from grader.errors import GraderError, SubmissionError, Unreadable
+from grader.errors import SubmissionError, Unreadable
 from grader.marking.sheet import Answer
+from grader.marking.submission import COPY
 from grader.results import Verdict
 
 MAX_ECHO = 300
@@ -48,13 +49,14 @@ def _invalid(reason: str) -> Verdict:
 def _read_file(form: Form, files: Mapping[str, bytes]) -> Read:
     """The file asked for. Where it is missing or not worked on, a notebook or a renamed one."""
     wanted = form.file()
-    stem, copy = re.escape(wanted.removesuffix(".py")), r"(?:[-_ ]?\(?\d+\)?)?"
+    stem = re.escape(wanted.removesuffix(".py"))
     fallback = None
-    named = (rf"{stem}\.py", rf"{stem}{copy}\.py", rf"{stem}{copy}\.ipynb", r".*\.ipynb")
+    named = (rf"{stem}\.py", rf"{stem}{COPY}\.py", rf"{stem}{COPY}\.ipynb", r".*\.ipynb")
     for pattern in (*named, r".*\.py"):
         names = [name for name in files if re.fullmatch(pattern, name, re.I)][:_MAX_FILES]
-        found = (_read_source(form, name, files, pattern not in named) for name in names)
-        reads = [read for read in found if read]
+        if pattern not in named:
+            names = [name for name in names if _is_claimed(form, name, files)]
+        reads = [_read_source(form, name, files) for name in names]
         worked = [read for read in reads if _worked_on(read)]
         if len({files[read.typed] for read in worked if read.reading}) > 1:
             choice = ", ".join(read.typed for read in worked)
@@ -69,17 +71,25 @@ def _worked_on(read: Read) -> bool:
     return not read.reading.untouched if read.reading else read.verdict != BLANK
 
 
-def _read_source(form: Form, name: str, files: Mapping[str, bytes], stray: bool) -> Read | None:
-    """A `stray` file counts only if the form claims it."""
+def _is_claimed(form: Form, name: str, files: Mapping[str, bytes]) -> bool:
+    try:
+        return form.claims(_source(name, files))
+    except Unreadable:
+        return False
+
+
+def _read_source(form: Form, name: str, files: Mapping[str, bytes]) -> Read:
+    try:
+        text = _source(name, files)
+        return Read(name, 0, form.read(text)) if text.strip() else Read(name, 0, verdict=BLANK)
+    except Unreadable as error:
+        return Read(name, 0, verdict=_invalid(str(error)))
+
+
+def _source(name: str, files: Mapping[str, bytes]) -> str:
     from grader.sandbox.source import source_of
 
     try:
-        text = source_of(name, files[name])
-        if stray and not form.claims(text):
-            return None
-        # Once claimed, its faults are the answer's.
-        stray = False
-        return Read(name, 0, form.read(text)) if text.strip() else Read(name, 0, verdict=BLANK)
-    except (SubmissionError, Unreadable) as error:
-        cause = f"{name}: {error.problems[0].message}" if isinstance(error, GraderError) else error
-        return None if stray else Read(name, 0, verdict=_invalid(str(cause)))
+        return source_of(name, files[name])
+    except SubmissionError as error:
+        raise Unreadable(f"{name}: {error.problems[0].message}") from error

@@ -15,8 +15,9 @@ SHEET = "answers.yaml"
 CODE = (".py", ".ipynb")
 # Notebooks carry their plots.
 MAX_CODE_BYTES = 20_000_000
-# With what browsers, Notepad and Canvas add to the name.
-_SHEET = re.compile(r"answers?(?:[-_ ]?\(?\d+\)?)?\.(?:ya?ml|json|txt)(?:\.txt)?", re.I)
+# What browsers and Canvas add to the name of a second copy. Notepad adds .txt.
+COPY = r"(?:[-_ ]?\(?\d+\)?)?"
+_SHEET = re.compile(rf"answers?{COPY}\.(?:ya?ml|json|txt)(?:\.txt)?", re.I)
 
 
 class Submission(Struct, frozen=True):

@@ -54,7 +54,7 @@ def _power_spread(x: float, dx: float, y: float, dy: float, value: float) -> flo
 
 
 class Real(float):
-    """A float that knows its exact `ratio`, or else a bound on its rounding `error`.
+    """A float that knows its exact value, `top`/`bottom`, or else a bound on its rounding `error`.
 
     Being a float, it passes through plain reference code, which so becomes exact as well.
     """
@@ -90,10 +90,6 @@ class Real(float):
         lambda x, dx, y, dy, _: dx + abs(x / y) * dy,
     )
     __pow__, __rpow__ = _operators(pow, _whole_power, _power_spread)
-
-    @property
-    def ratio(self) -> Fraction | None:
-        return Fraction(self.top, self.bottom) if self.bottom else None
 
     def __neg__(self) -> "Real":
         return _make(0.0 - float(self), -self.top, self.bottom, self.error)

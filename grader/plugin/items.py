@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
-from click import unstyle
 
 from grader.inert import inert
-from grader.render.terminal import feedback_text, mark_lines
+from grader.render.terminal import explanation, feedback_text
 from grader.results import Mark, as_score, show_score
 
 if TYPE_CHECKING:
@@ -43,7 +42,7 @@ class PartItem(pytest.Item):
         lines = [inert(f"{mark.status}, {points}. {reason}".splitlines()[0])]
         for failed in faulty:
             where = f"{self.sheet}:{failed.line}" if failed.line else self.sheet
-            lines += ["", inert(where), *map(unstyle, mark_lines(failed, 100))]
+            lines += ["", inert(where), explanation(failed)]
         pytest.fail("\n".join(lines), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

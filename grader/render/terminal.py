@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from click import style
+from click import style, unstyle
 
 from grader.inert import inert
 from grader.marking.reading import BLANK
@@ -78,6 +78,11 @@ def mark_lines(mark: Mark, width: int, column: int = 0, indent: int = 0) -> Iter
         yield from _wrapped(f"Model answer: {mark.key}", indent + 4, width)
     for cell in () if folded else mark.cells:
         yield from mark_lines(cell, width, max(column - 2, 0), indent + 2)
+
+
+def explanation(mark: Mark) -> str:
+    """The mark, the answer and the feedback, as the terminal shows them."""
+    return unstyle("\n".join(mark_lines(mark, 100)))
 
 
 def _wrapped(text: str, indent: int, width: int, colour: str | None = None) -> Iterator[str]:

@@ -140,7 +140,7 @@ def view_variant(variant: Variant, keys: bool = False, figures: bool = True) -> 
         variant.id,
         variant.render(exercise.title) or variant.id,
         variant.render(exercise.prompt),
-        as_score(variant.plan.points * variant.scale),
+        variant.points,
         variant.fingerprint,
         tuple(pictures_of(variant)) if figures else (),
         tuple(_part(variant, name, slots, keys) for name, slots in variant.plan.parts.items()),
