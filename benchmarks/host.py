@@ -24,10 +24,10 @@ from typing import Any
 from sqlalchemy import insert, select
 
 from benchmarks.figures import Figure
-from grader.web.hosted import schema
+from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import add_person, issue_token
-from grader.web.hosted.publishing import publish
+from grader.web.hosted.course.publishing import publish
+from grader.web.hosted.storage.tables import core as tables
 
 ROOT = Path(__file__).parent.parent
 CLIENTS, CLASS, LARGE_CLASS, SECONDS = 8, 300, 10_000, 3
@@ -201,10 +201,10 @@ def _page_times(server: _Server, student: str, teacher: str) -> dict[str, float]
 
 def _grow(classroom: Classroom, model: int) -> None:
     """Gives each new student a copy of one student's attempts, tries, grades and log."""
-    people, attempts, tries = schema.people, schema.attempts, schema.tries
+    people, attempts, tries = tables.people, tables.attempts, tables.tries
     with classroom.database.write() as db:
         first = min(add_person(db, f"t{n}", "student").key for n in range(CLASS, LARGE_CLASS))
-        for table in (attempts, schema.grades, schema.grade_log):
+        for table in (attempts, tables.grades, tables.grade_log):
             same = [each for each in table.c if each.name not in ("key", "person")]
             copies = select(people.c.key, *same).join_from(table, people, people.c.key >= first)
             names = ["person", *(each.name for each in same)]

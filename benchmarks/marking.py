@@ -10,11 +10,12 @@ from statistics import median, quantiles
 
 from benchmarks.figures import Figure
 from benchmarks.host import _send, _Server, _serving
-from grader.web.hosted import attempts, hand_release
+from grader.web.hosted.accounts.people import add_person, issue_token
+from grader.web.hosted.attempts import actions
+from grader.web.hosted.attempts.work import Changes
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import add_person, issue_token
-from grader.web.hosted.publishing import publish
-from grader.web.hosted.work import Changes
+from grader.web.hosted.course.publishing import publish
+from grader.web.hosted.review.release import release_marks
 
 STEPS = 60
 EXERCISE = """
@@ -60,17 +61,17 @@ def _measure(root: Path, size: int, figure: str) -> Iterator[Figure]:
             students = [add_person(db, f"s{n}", "student") for n in range(size)]
             token = issue_token(db, add_person(db, "marker", "marker"), time.time())
         for student in students:
-            attempts.start(classroom, student, "week")
+            actions.start(classroom, student, "week")
             answers = {"why": {"explain": ESSAY.format(student.key)}}
-            attempts.save(classroom, student, "week", Changes(answers=answers))
-            attempts.hand_in(classroom, student, "week")
+            actions.save(classroom, student, "week", Changes(answers=answers))
+            actions.hand_in(classroom, student, "week")
         name = f"{size:,} essays{' with a plot' if figure else ''}"
         with _serving(root) as server:
             # A connection that is made while the server starts lacks its socket options.
             with server.connect() as link:
                 _send(link, token, "/")
             yield from _mark(server, token, name)
-            hand_release.release(classroom, "week")
+            release_marks(classroom, "week")
             yield from _mark(server, token, f"{name}, once released")
 
 

@@ -15,8 +15,8 @@ from statistics import median
 from benchmarks.commands import GRADER, ROOT, SAMPLE, SYMPY
 from benchmarks.figures import Figure
 from benchmarks.host import _serving
+from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import add_person, issue_token
 
 RUNS = 15
 

@@ -14,11 +14,11 @@ from sqlalchemy import insert
 from benchmarks.figures import Figure, time_command
 from grader.grading import class_grades
 from grader.grading.records import FORMAT, PartScore, Record
+from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.app import create_app
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import add_person, issue_token
-from grader.web.hosted.publishing import publish
-from grader.web.hosted.schema import grades
+from grader.web.hosted.course.publishing import publish
+from grader.web.hosted.storage.tables.core import grades
 
 STUDENTS, QUIZZES, PARTS = 1_000, 30, 10
 _TARGET = "under 500 ms"

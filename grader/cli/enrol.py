@@ -12,7 +12,7 @@ from grader.core.inert import inert
 from grader.core.sites import is_site
 
 if TYPE_CHECKING:
-    from grader.web.hosted.people import Role
+    from grader.web.hosted.accounts.people import Role
 
 _NAMED = 10
 
@@ -50,8 +50,9 @@ def enrol(
 
     from grader.course.loader import load_course
     from grader.platforms.known import read_roster
-    from grader.web.hosted import enrolment, settings
+    from grader.web.hosted.accounts import enrolment
     from grader.web.hosted.classroom import Classroom
+    from grader.web.hosted.storage import settings
 
     people = read_roster(roster, id_column)
     with closing(Classroom(load_course(root).root, database).prepare()) as classroom:

@@ -58,10 +58,10 @@ def host(
             "Give it as https://HOST or https://HOST/PATH.", param_hint="--url"
         )
     require_extra()
+    from grader.web.hosted.accounts.links import first_instructor_link
     from grader.web.hosted.app import create_app
-    from grader.web.hosted.links import first_instructor_link
     from grader.web.hosted.server import listen, serve
-    from grader.web.hosted.settings import USUAL_PORT
+    from grader.web.hosted.storage.settings import USUAL_PORT
 
     listener = listen(bind, USUAL_PORT if port is None else port)
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bind, bind)
@@ -89,7 +89,7 @@ def publish(
     """Give a hosted class the course as it is now."""
     with _existing_class(root, database) as classroom:
         from grader.core.results import show_score
-        from grader.web.hosted import publishing
+        from grader.web.hosted.course import publishing
 
         found = publishing.preview(classroom)
         if found.served:
@@ -122,7 +122,7 @@ def backup(file: Path, root: Path | None, database: str | None) -> None:
     """Save a hosted class in one file, even while it runs."""
     with _existing_class(root, database) as classroom:
         from grader.core.outputs import write_file
-        from grader.web.hosted.backup import back_up
+        from grader.web.hosted.storage.backup import back_up
 
         # It holds the keys and everyone's grades.
         with kept_private(file, classroom.root):
@@ -141,8 +141,8 @@ def restore(file: Path, root: Path | None, database: str | None) -> None:
     """
     require_extra()
     from grader.core.outputs import Outputs
-    from grader.web.hosted import backup
     from grader.web.hosted.classroom import Classroom
+    from grader.web.hosted.storage import backup
 
     lost = root.resolve() if root and not (root / "exercises").is_dir() else None
     if lost:
@@ -175,7 +175,7 @@ def _classroom(root: Path | None, database: str | None, url: str = "") -> "Class
 @contextmanager
 def _existing_class(root: Path | None, database: str | None) -> Iterator["Classroom"]:
     require_extra()
-    from grader.web.hosted.publishing import served
+    from grader.web.hosted.course.publishing import served
 
     with closing(_classroom(root, database)) as classroom:
         if not ((database or classroom.folder.is_dir()) and served(classroom.prepare())):
@@ -189,7 +189,7 @@ def _audit(classroom: "Classroom", course: "Course") -> list[Problem]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    from grader.web.hosted.publishing import edited_exercises, served
+    from grader.web.hosted.course.publishing import edited_exercises, served
 
     before = old.course.root if (old := served(classroom)) else None
     edited = edited_exercises(classroom, course)
@@ -215,11 +215,11 @@ def _faults(root: Path, exercises: list[str], before: Path | None) -> list[Probl
 def _publish_first(classroom: "Classroom") -> None:
     """Only a new class takes the course unasked, since a later edit may change marks."""
     from grader.course.snapshot import Snapshot
-    from grader.web.hosted import publishing
-    from grader.web.hosted.first_audit import audit_first
+    from grader.web.hosted.course import publishing
+    from grader.web.hosted.course.first_audit import audit_first
 
-    if edition := publishing.served(classroom):
-        if edition.course.files.version != Snapshot(classroom.root).version:
+    if published := publishing.served(classroom):
+        if published.course.files.version != Snapshot(classroom.root).version:
             click.echo("The course has edits that the class does not have: run 'grader publish'.")
         return
     publishing.publish(classroom, None, reason="First start", despite_audit=True)

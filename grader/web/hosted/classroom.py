@@ -6,10 +6,10 @@ from pathlib import Path
 
 from grader.core.errors import GraderError, Problem
 from grader.course.loader import Course
-from grader.web.hosted.courses import Courses
-from grader.web.hosted.database import Database, upgrade
-from grader.web.hosted.queue import Queue
+from grader.web.hosted.course.courses import Courses
 from grader.web.hosted.refusals import Unavailable
+from grader.web.hosted.storage.database import Database, upgrade
+from grader.web.hosted.workers.queue import Queue
 
 FOLDER = ".class"
 # The errors that the audit finds in a course.

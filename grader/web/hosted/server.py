@@ -13,8 +13,8 @@ from gunicorn.app.base import BaseApplication
 from grader.core.errors import GraderError
 from grader.render.view import view_paper
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.jobs import retry_faults
-from grader.web.hosted.worker import QueueWorker
+from grader.web.hosted.workers.jobs import retry_faults
+from grader.web.hosted.workers.worker import QueueWorker
 
 # Most of them only ever wait: for a slow connection, or for a worker to run code.
 _THREADS = 64
@@ -59,10 +59,10 @@ def serve(classroom: Classroom, app: Flask, listener: socket.socket, processes: 
 
 def _warm_up(classroom: Classroom) -> None:
     """Imports and compiles what the first student of each quiz would otherwise wait for."""
-    edition = classroom.courses.current()
-    for quiz in edition.rules:
+    published = classroom.courses.current()
+    for quiz in published.rules:
         with suppress(GraderError):
-            view_paper(edition.course, edition.course.draw(quiz, "anyone"), keys=True)
+            view_paper(published.course, published.course.draw(quiz, "anyone"), keys=True)
 
 
 class _Gunicorn(BaseApplication):  # type: ignore[misc]

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.web.hosted.links import personal_link
+from grader.web.hosted.accounts.links import personal_link
 
 LINK = re.compile(r"\S*/signin/\w+#ng\w+")
 

@@ -27,6 +27,12 @@ def send_code(client, code, **options):
     return client.post(f"{WEEK}/check", json=body)
 
 
+def run_jobs(queue):
+    """Does every waiting job in this thread."""
+    while job := queue.huey.dequeue():
+        queue.huey.execute(job)
+
+
 def _code_exercise(function):
     part = {"type": "code", "file": "work.py", "function": function, "cases": [[1], [2], [5]]}
     return {"parts": {function: part | {"seconds": 6}}}

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from grader.core.attempts import Attempt
+from grader.web.hosted.accounts.people import add_person, issue_token, person_with_id
 from grader.web.hosted.app import create_app
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import add_person, issue_token, person_with_id
-from grader.web.hosted.publishing import publish
+from grader.web.hosted.course.publishing import publish
 
 COURSE = {
     "exercises/add.yaml": {

@@ -3,8 +3,9 @@
 import re
 from itertools import count
 
-from grader.web.hosted import jobs
-from grader.web.hosted.reports import class_progress
+from grader.web.hosted.grades.reports import class_progress
+from grader.web.hosted.workers import jobs
+from tests.web.hosted.calls import run_jobs
 from tests.web.hosted.paging import text_of
 
 ESSAY = "why::explain"
@@ -49,7 +50,7 @@ def switch(hosted, action="release"):
 def scores(hosted):
     """The final score of each student who has started, once the workers are done."""
     jobs.sweep(hosted.classroom)
-    hosted.classroom.queue.run_waiting()
+    run_jobs(hosted.classroom.queue)
     lines = class_progress(hosted.classroom, "week")
     return {each.student.id: each.score if each.standing == "graded" else None for each in lines}
 

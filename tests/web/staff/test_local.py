@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from grader.grading.review import Details, DoubtChoice, Item, Refused, Topic
 from grader.web.staff.local import create_app, listen
-from tests.web.hosted.test_pages_browser import assert_usable
+from tests.web.hosted.routes.test_pages_browser import assert_usable
 
 CHOICES = (
     DoubtChoice(id="first", label="It is <b>sample-1</b>'s", score=7, likely=True),

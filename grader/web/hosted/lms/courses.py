@@ -10,7 +10,8 @@ from grader.platforms.lti.launch import Launch
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.lms.platforms import Platform
 from grader.web.hosted.refusals import Forbidden, NotFound, Refusal
-from grader.web.hosted.schema import grades, lms_columns, lms_courses, lms_scores
+from grader.web.hosted.storage.tables.core import grades
+from grader.web.hosted.storage.tables.lms import lms_columns, lms_courses, lms_scores
 
 # A row of `lms_courses`.
 LmsCourse = Row[Any]

@@ -13,7 +13,7 @@ from grader.web.hosted.lms.courses import LmsCourse, change_course, lock_courses
 from grader.web.hosted.lms.keys import signing_key
 from grader.web.hosted.lms.members import apply_roster
 from grader.web.hosted.lms.platforms import all_platforms
-from grader.web.hosted.schema import lms_columns, lms_courses, lms_platforms, lms_scores
+from grader.web.hosted.storage.tables.lms import lms_columns, lms_courses, lms_platforms, lms_scores
 
 _SYNC_SECONDS = 3600
 _SYNC_RETRY_SECONDS = 300

@@ -4,7 +4,7 @@ from sqlalchemy import delete, insert, select, update
 
 from grader.platforms.lti.tokens import new_key
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.schema import lms_keys
+from grader.web.hosted.storage.tables.lms import lms_keys
 
 # Longer than anything signed with the old key lasts.
 _OVERLAP_SECONDS = 600

@@ -13,15 +13,15 @@ from grader.platforms.lti.calls import LtiError, excerpt, site_of, sites_among
 from grader.platforms.lti.launch import Pick, picked_claims
 from grader.platforms.lti.tokens import public_jwk, sign
 from grader.render.markup import plain
-from grader.web.hosted import sessions
-from grader.web.hosted.access import classroom, cross_site, public
-from grader.web.hosted.layout import page
+from grader.web.hosted.accounts import sessions
+from grader.web.hosted.accounts.access import classroom, cross_site, public
+from grader.web.hosted.accounts.people import holder_of
 from grader.web.hosted.lms import launches, platforms
 from grader.web.hosted.lms.courses import change_course
 from grader.web.hosted.lms.keys import published_keys, signing_key
 from grader.web.hosted.lms.launches import Arrival
-from grader.web.hosted.people import holder_of
 from grader.web.hosted.refusals import Forbidden, Refusal, Unavailable
+from grader.web.hosted.routes.layout import page
 
 launch_pages = Blueprint("lti", __name__, url_prefix="/lti")
 _LOGIN_COOKIE = "lms-login"
@@ -140,9 +140,9 @@ def _picks(arrival: Arrival) -> dict[str, Pick]:
     teaches = arrival.person.role != "student" and arrival.launch.user.role != "student"
     if not arrival.launch.picking or not teaches:
         raise Forbidden("Only the course's teachers can add quizzes to it.")
-    edition, picks = classroom().courses.current(), {}
-    for rules in edition.rules.values():
-        paper = classroom().courses.draw(edition.version, rules.name, arrival.person.id, 1)
+    published, picks = classroom().courses.current(), {}
+    for rules in published.rules.values():
+        paper = classroom().courses.draw(published.version, rules.name, arrival.person.id, 1)
         points = total(variant.points for variant in paper.variants)
         picks[rules.name] = Pick(rules.name, plain(rules.title), points)
     return picks

@@ -11,12 +11,13 @@ from sqlalchemy import delete, select, update
 from grader.core.ids import fold
 from grader.platforms.lti.calls import excerpt
 from grader.platforms.lti.launch import Launch, login_url, read_launch
+from grader.web.hosted.accounts.people import Person, digest, new_token
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.lms import courses, members
 from grader.web.hosted.lms.platforms import Platform, all_platforms, check_signature, tool_of
-from grader.web.hosted.people import Person, digest, new_token
 from grader.web.hosted.refusals import Forbidden
-from grader.web.hosted.schema import lms_courses, lms_launches, people
+from grader.web.hosted.storage.tables.core import people
+from grader.web.hosted.storage.tables.lms import lms_courses, lms_launches
 
 LOGIN_SECONDS = 600
 # Longer than a login, so that a launch's row outlasts any replay of it.

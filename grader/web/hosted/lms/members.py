@@ -13,9 +13,7 @@ from sqlalchemy import Connection, insert, select, update
 from grader.core.ids import fold
 from grader.platforms.lti.calls import excerpt
 from grader.platforms.lti.members import LmsUser
-from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.lms.courses import LmsCourse, load_course, lock_courses
-from grader.web.hosted.people import (
+from grader.web.hosted.accounts.people import (
     ROLES,
     Person,
     Role,
@@ -24,8 +22,11 @@ from grader.web.hosted.people import (
     person_with_key,
     revoke_all,
 )
+from grader.web.hosted.classroom import Classroom
+from grader.web.hosted.lms.courses import LmsCourse, load_course, lock_courses
 from grader.web.hosted.refusals import Conflict, Forbidden, NotFound, Refusal
-from grader.web.hosted.schema import grades, lms_courses, lms_members, people
+from grader.web.hosted.storage.tables.core import grades, people
+from grader.web.hosted.storage.tables.lms import lms_courses, lms_members
 
 
 class Membership(Struct, kw_only=True):

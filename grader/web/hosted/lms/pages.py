@@ -7,12 +7,12 @@ from sqlalchemy import select, update
 from grader.platforms.lti.calls import LtiError
 from grader.platforms.lti.registration import Registration
 from grader.platforms.lti.tokens import public_pem
-from grader.web.hosted.access import allow, browser_only, classroom
-from grader.web.hosted.layout import page
+from grader.web.hosted.accounts.access import allow, browser_only, classroom
 from grader.web.hosted.lms import courses, members, platforms, scores, status
 from grader.web.hosted.lms.keys import rotate_key, signing_key
 from grader.web.hosted.refusals import NotFound, Refusal
-from grader.web.hosted.schema import lms_columns, lms_courses
+from grader.web.hosted.routes.layout import page
+from grader.web.hosted.storage.tables.lms import lms_columns, lms_courses
 
 lms_pages = Blueprint("lms", __name__, url_prefix="/lms")
 _KEY = "<int(max=2147483647):key>"

@@ -10,10 +10,10 @@ from grader.platforms.lti.calls import LtiError, call, site_of
 from grader.platforms.lti.registration import Registration, Tool, register
 from grader.platforms.lti.tokens import KeySet, UnknownKey, signed_content
 from grader.render.markup import plain
+from grader.web.hosted.accounts.people import digest, new_token
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import digest, new_token
 from grader.web.hosted.refusals import Conflict, Forbidden, NotFound, Refusal
-from grader.web.hosted.schema import lms_invitations, lms_platforms
+from grader.web.hosted.storage.tables.lms import lms_invitations, lms_platforms
 
 _INVITATION_SECONDS = 14 * 24 * 3600
 _KEYS_KEPT_SECONDS = 3600

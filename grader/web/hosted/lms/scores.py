@@ -10,12 +10,13 @@ from sqlalchemy import Connection, Row, select, update
 
 from grader.platforms.lti.calls import LtiError, is_outage
 from grader.platforms.lti.services import Score, Services
+from grader.web.hosted.accounts.people import person_with_key
+from grader.web.hosted.attempts.scoring import grade_of
+from grader.web.hosted.attempts.upkeep import current_progress
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.people import person_with_key
 from grader.web.hosted.refusals import NotFound
-from grader.web.hosted.schema import grades, lms_columns, lms_members, lms_scores
-from grader.web.hosted.scoring import grade_of
-from grader.web.hosted.upkeep import current_progress
+from grader.web.hosted.storage.tables.core import grades
+from grader.web.hosted.storage.tables.lms import lms_columns, lms_members, lms_scores
 
 _BATCH = 200
 _BATCH_SECONDS = 30

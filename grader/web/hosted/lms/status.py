@@ -8,7 +8,8 @@ from sqlalchemy import Connection, Row, func, select
 
 from grader.platforms.lti.services import Score
 from grader.web.hosted.lms.members import outside_lms
-from grader.web.hosted.schema import lms_columns, lms_members, lms_scores, people
+from grader.web.hosted.storage.tables.core import people
+from grader.web.hosted.storage.tables.lms import lms_columns, lms_members, lms_scores
 
 SHOWN = 200
 _UNDELIVERED = lms_scores.c.due.is_not(None) | (lms_scores.c.problem != "")

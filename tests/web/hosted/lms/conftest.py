@@ -8,10 +8,11 @@ from itertools import count
 import pytest
 
 from grader.platforms.lti.tokens import new_key
-from grader.web.hosted.jobs import sweep
 from grader.web.hosted.lms import keys
 from grader.web.hosted.lms.platforms import tool_of
+from grader.web.hosted.workers.jobs import sweep
 from tests.web.hosted.browsing import Browser, signed_in
+from tests.web.hosted.calls import run_jobs
 from tests.web.hosted.lms.peer import Lms
 
 _key = cache(lambda number: new_key())
@@ -63,7 +64,7 @@ class Linked:
         self.hosted.clock.now += after
         for _ in range(2):
             sweep(self.classroom)
-            self.classroom.queue.run_waiting()
+            run_jobs(self.classroom.queue)
 
     def sync(self):
         self.owner.post("/lms/courses/1/sync")

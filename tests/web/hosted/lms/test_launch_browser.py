@@ -7,7 +7,7 @@ from flask import render_template_string
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from tests.web.hosted.test_pages_browser import assert_usable
+from tests.web.hosted.routes.test_pages_browser import assert_usable
 
 POSTING = """<form method=post action="{{ form.launch_url }}" target="{{ target }}">
 <input name=state value="{{ form.state }}"><input name=id_token value="{{ form.id_token }}"></form>

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import pytest
 
-from grader.web.hosted import staff
-from grader.web.hosted.publishing import publish
-from grader.web.hosted.upkeep import current_progress
+from grader.web.hosted.attempts import staff
+from grader.web.hosted.attempts.upkeep import current_progress
+from grader.web.hosted.course.publishing import publish
 
 sqlite_only = pytest.mark.parametrize("database", [None])
 CANVAS = "https://canvas.instructure.com/lti/submission"

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from grader.remote import logins
-from grader.web.hosted.worker import QueueWorker
+from grader.web.hosted.workers.worker import QueueWorker
 from tests.web.hosted.calls import state
 from tests.web.hosted.remote.listening import listening
 

@@ -1,0 +1,200 @@
+"""Changes one person's progress in one quiz, as if no two changes ever overlapped."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection, bindparam, insert, update
+
+from grader.core.ids import fold
+from grader.core.inert import inert
+from grader.web.hosted.accounts.people import Person
+from grader.web.hosted.attempts.progress import AttemptRecord, Progress, Try, read_progress
+from grader.web.hosted.attempts.scoring import flag_outdone, grade_of
+from grader.web.hosted.classroom import Classroom
+from grader.web.hosted.refusals import Unavailable
+from grader.web.hosted.review.items import sync_items
+from grader.web.hosted.storage.tables.core import (
+    allowances,
+    attempts,
+    grade_log,
+    grades,
+    people,
+    tries,
+)
+
+T = TypeVar("T")
+# A waiting try is sent to the queue again after this long, in case its job was lost.
+RESEND_SECONDS = 3
+
+_LOCK = (
+    update(people)
+    .where(people.c.key == bindparam("person"))
+    .values(changes=people.c.changes + 1)
+    .returning(people.c.changes)
+)
+_ADD_ATTEMPT = insert(attempts).returning(attempts.c.key)
+_SET_ATTEMPT = update(attempts).where(attempts.c.key == bindparam("which"))
+_ADD_TRY = insert(tries).returning(tries.c.key)
+_SET_TRY = update(tries).where(tries.c.key == bindparam("which"))
+_ADD_GRADE, _LOG = insert(grades), insert(grade_log)
+_SET_GRADE = update(grades).where(
+    grades.c.person == bindparam("whose"), grades.c.quiz == bindparam("which")
+)
+_encode = msgspec.json.Encoder(enc_hook=str).encode
+
+
+class Cause(Struct, frozen=True):
+    """For the grade log. `author` is a person's key, or None for the server."""
+
+    author: int | None
+    reason: str
+
+
+class StaffCause(Cause, frozen=True):
+    """A member of staff's change to one student's quiz."""
+
+
+def change(
+    classroom: Classroom, read: Progress, step: Callable[[Progress], T], cause: Cause
+) -> tuple[Progress, T]:
+    """Has `step` edit a copy of the progress, and stores the difference with the new grade.
+
+    The step runs before the person is locked, since marking may be slow. If another change got
+    in first, it runs again under the lock, on what that one left.
+    """
+    after = copy_of(read)
+    outcome = step(after)
+    if after.attempts == read.attempts and after.allowance == read.allowance:
+        return after, outcome
+    with classroom.database.write() as db:
+        before = read
+        changes = lock(db, read.person)
+        if changes != read.changes + 1:
+            before = read_progress(classroom, db, read.person, read.quiz, read.now, read.whole)
+            after = copy_of(before)
+            outcome = step(after)
+        after.changes = changes
+        waiting = _write(classroom, db, before, after, cause)
+    for attempt in waiting:
+        send_to_worker(classroom, attempt)
+    return after, outcome
+
+
+def lock(db: Connection, person: Person) -> int:
+    """Keeps others from changing this person's work until the transaction ends."""
+    return int(db.execute(_LOCK, {"person": person.key}).scalar_one())
+
+
+def copy_of(progress: Progress) -> Progress:
+    copies = [replace(each, tries=[*map(replace, each.tries)]) for each in progress.attempts]
+    return replace(progress, attempts=copies)
+
+
+def send_to_worker(classroom: Classroom, attempt: int) -> None:
+    from grader.web.hosted.workers.jobs import mark_waiting
+
+    # The try is stored, so the sweep will send it if the queue cannot take it now.
+    with suppress(Unavailable):
+        classroom.queue.put(mark_waiting, attempt, priority=1)
+
+
+def _write(
+    classroom: Classroom, db: Connection, before: Progress, after: Progress, cause: Cause
+) -> set[int]:
+    """Returns the attempts that have new work for a worker."""
+    ids = {"person": after.person.key, "quiz": fold(after.quiz)}
+    if regrade := after.allowance != before.allowance:
+        values = msgspec.structs.asdict(after.allowance)
+        upsert = classroom.database.insert(allowances).values(ids | values)
+        db.execute(upsert.on_conflict_do_update(index_elements=list(ids), set_=values))
+    waiting = set()
+    stored = {each.key: each for each in before.attempts}
+    for attempt in after.attempts:
+        old = stored.get(attempt.key)
+        key = _write_attempt(db, ids, attempt, old)
+        if old and _for_grade(attempt) != _for_grade(old):
+            regrade = True
+            for variant in classroom.courses.paper(attempt).variants:
+                flag_outdone(variant, attempt.tries_of(variant.id))
+            known = {each.key: each for each in old.tries}
+            for made in (each for each in attempt.tries if each != known.get(each.key)):
+                _write_try(db, key, made, after.now)
+                if made.marks is None:
+                    waiting.add(key)
+        regrade = regrade or attempt.number > len(before.attempts) > 0
+    if regrade and not after.trial:
+        _write_grade(classroom, db, ids, after, cause)
+    return waiting
+
+
+def _for_grade(attempt: AttemptRecord) -> object:
+    return attempt.tries, attempt.ended, attempt.generation
+
+
+def _write_attempt(
+    db: Connection, ids: dict[str, Any], attempt: AttemptRecord, old: AttemptRecord | None
+) -> int:
+    names = ("generation", "closes", "ended", "handed_in", "revision", "exercises", "work")
+    row = {
+        n: getattr(attempt, n) for n in names if not old or getattr(old, n) != getattr(attempt, n)
+    }
+    row |= {name: _json(row[name]) for name in ("exercises", "work") if name in row}
+    if attempt.key is None:
+        row |= ids | {"number": attempt.number, "trial": attempt.trial, "started": attempt.started}
+        attempt.key = db.execute(_ADD_ATTEMPT, row).scalar_one()
+    elif row:
+        db.execute(_SET_ATTEMPT, row | {"which": attempt.key})
+    assert attempt.key is not None
+    return attempt.key
+
+
+def _write_try(db: Connection, attempt: int, made: Try, now: float) -> None:
+    row: dict[str, object] = {
+        "marks": None if made.marks is None else _json(made.marks),
+        "hand_marks": _json(made.hand_marks),
+        "queue_at": now + RESEND_SECONDS if made.marks is None else None,
+        "outdone": made.outdone,
+    }
+    if made.key is None:
+        row |= {"attempt": attempt, "exercise": made.exercise, "number": made.number}
+        row |= {"made": made.made, "version": made.version, "texts": _json(made.texts)}
+        made.key = db.execute(_ADD_TRY, row).scalar_one()
+    else:
+        db.execute(_SET_TRY, row | {"which": made.key})
+
+
+def _write_grade(
+    classroom: Classroom, db: Connection, ids: dict[str, Any], progress: Progress, cause: Cause
+) -> None:
+    grade = grade_of(classroom.courses, progress)
+    sync_items(db, classroom.courses, progress, grade)
+    record, score = grade.record, grade.score_so_far
+    row = {
+        "standing": record.standing,
+        "score": record.score,
+        "score_so_far": score,
+        "max_score": record.max_score,
+        "running": progress.running,
+        "record": _json(record),
+        "changed": progress.now,
+        "unsent": True,
+    }
+    if progress.stored_standing is None:
+        db.execute(_ADD_GRADE, row | ids)
+    else:
+        db.execute(_SET_GRADE, row | {"whose": ids["person"], "which": ids["quiz"]})
+    moved = (score, record.standing) != (progress.stored_score, progress.stored_standing)
+    # What staff do to one student is logged even when the score stays as it was.
+    if moved or isinstance(cause, StaffCause):
+        entry = {"before": progress.stored_score, "after": score, "standing": record.standing}
+        who = {"author": cause.author, "reason": inert(cause.reason), "made": progress.now}
+        db.execute(_LOG, ids | entry | who)
+    progress.stored_standing, progress.stored_score = record.standing, score
+
+
+def _json(value: object) -> str:
+    return _encode(value).decode()

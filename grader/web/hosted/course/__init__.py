@@ -1,0 +1,1 @@
+"""The published versions of the course, and when each quiz is open."""

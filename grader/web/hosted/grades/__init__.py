@@ -1,0 +1,1 @@
+"""The whole class's grades, as lists and as files."""

@@ -1,0 +1,114 @@
+"""Gradebooks, and the files that take grades to Canvas and Moodle."""
+
+import tempfile
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import and_, select, true
+
+from grader.core.errors import GraderError
+from grader.core.ids import fold
+from grader.core.results import total
+from grader.grading import gradebook
+from grader.grading.records import FORMAT, Record
+from grader.platforms.known import read_roster, upload_for
+from grader.web.hosted.attempts.progress import no_such_quiz
+from grader.web.hosted.classroom import Classroom
+from grader.web.hosted.course.courses import CourseVersion
+from grader.web.hosted.refusals import Refusal
+from grader.web.hosted.storage.tables.core import grades, people
+from grader.web.hosted.workers.jobs import update_attempts
+
+STUDENTS = and_(people.c.role == "student", people.c.active == true())
+_RECORD = msgspec.json.Decoder(Record)
+
+
+class UploadFile(Struct, frozen=True):
+    name: str
+    content: bytes
+    # What the instructor should know before uploading it.
+    notices: list[str] = []
+
+
+def gradebook_csv(classroom: Classroom, quiz: str) -> bytes:
+    """One quiz as `grade-class` writes it."""
+    records = records_of(classroom, quiz)
+    plans = classroom.courses.current().course.quiz(quiz).plans.values()
+    parts = [f"{plan.id}::{part}" for plan in plans for part in plan.parts]
+    parts += (part.name for record in records for part in record.parts)
+    return gradebook.gradebook_csv(records, list(dict.fromkeys(parts)))
+
+
+def records_of(classroom: Classroom, quiz: str) -> list[Record]:
+    """One for each student, whether or not they have started."""
+    published = classroom.courses.current()
+    if fold(quiz) not in published.rules:
+        raise no_such_quiz()
+    update_attempts(classroom, fold(quiz))
+    theirs = and_(grades.c.person == people.c.key, grades.c.quiz == fold(quiz))
+    query = select(people.c.id, people.c.name, grades.c.record, grades.c.running)
+    query = query.outerjoin_from(people, grades, theirs).where(STUDENTS).order_by(people.c.folded)
+    missing = Record(
+        format=FORMAT, student="", standing="missing", max_score=worth_of(published, quiz)
+    )
+    records = []
+    with classroom.database.read() as db:
+        for row in db.execute(query):
+            record = _RECORD.decode(row.record) if row.record else missing
+            reason = record.reason or ("The attempt is still open." if row.running else "")
+            records.append(replace(record, student=row.id, name=row.name, reason=reason))
+    return records
+
+
+def platform_upload(
+    classroom: Classroom, quiz: str, export: bytes, column: str | None = None
+) -> UploadFile:
+    """Fills in the instructor's Canvas gradebook export or Moodle grading worksheet."""
+    records = {fold(record.student): record for record in records_of(classroom, quiz)}
+    rules = classroom.courses.current().rules[fold(quiz)]
+    with tempfile.TemporaryDirectory(dir=classroom.folder) as folder:
+        (file := Path(folder, "export.csv")).write_bytes(export)
+        try:
+            roster = read_roster(file)
+            upload = upload_for(roster, [rules.title, rules.name], column or None, Path(folder))
+        except GraderError as error:
+            raise Refusal(
+                *(str(each).replace(f"{folder}/", "") for each in error.problems)
+            ) from None
+    if upload is None:
+        raise Refusal("This is neither a Canvas gradebook export nor a Moodle grading worksheet.")
+    matched, found, addressed = [], set(), _ids_by_address(classroom)
+    for student in roster.students:
+        names = {fold(id) for id in (student.id, *student.aliases)}
+        # An address outranks its first half, which may be another student's id.
+        ids = {id for name in names for id in addressed.get(name, ())}
+        ids = (ids if len(ids) == 1 else names) & records.keys()
+        # One row's ids could be two students' here. Its own id then decides.
+        if len(ids := ids if len(ids) == 1 else ids & {fold(student.id)}) == 1:
+            found |= ids
+            matched.append(replace(records[ids.pop()], student=student.id))
+    if not matched:
+        raise Refusal("None of this file's students has an id or address that is enrolled here.")
+    notices = list(upload.notices(matched))
+    if lost := [r.student for id, r in records.items() if id not in found and r.score is not None]:
+        notices.append(
+            f"The file has no row for {len(lost):,} with a grade: {', '.join(lost[:20])}."
+        )
+    return UploadFile(upload.file, upload.content(matched), notices)
+
+
+def _ids_by_address(classroom: Classroom) -> dict[str, list[str]]:
+    """Both folded. Moodle's worksheet knows students by their addresses."""
+    found: dict[str, list[str]] = {}
+    query = select(people.c.email, people.c.folded).where(people.c.email != "")
+    with classroom.database.read() as db:
+        for address, id in db.execute(query.where(people.c.role == "student", people.c.active)):
+            found.setdefault(fold(address), []).append(id)
+    return found
+
+
+def worth_of(published: CourseVersion, quiz: str) -> float:
+    """Every student's paper is worth the same."""
+    return total(variant.points for variant in published.course.draw(quiz, "anyone").variants)

@@ -1,0 +1,1 @@
+"""Marking by hand: the queue, its release, and regrade requests."""

@@ -1,0 +1,49 @@
+"""The term's gradebook for staff, and each student's own standing."""
+
+from flask import Blueprint, request
+
+from grader.grading.term import Term, TermGrade
+from grader.web.hosted.accounts.access import STAFF, allow, classroom, me
+from grader.web.hosted.grades.reports import find_students
+from grader.web.hosted.grades.term import class_term, own_term
+from grader.web.hosted.refusals import NotFound
+from grader.web.hosted.routes.class_pages import PAGE_SIZE
+from grader.web.hosted.routes.layout import page
+
+term_pages = Blueprint("term", __name__)
+
+
+@term_pages.get("/gradebook")
+@allow(*STAFF)
+def gradebook() -> str:
+    after, search = request.args.get("after", ""), request.args.get("search", "").strip()
+    found = find_students(classroom(), after, search, PAGE_SIZE + 1)
+    term, grades = class_term(classroom(), [student.key for student in found[:PAGE_SIZE]])
+    return page(
+        "hosted/gradebook.html",
+        term=term,
+        grades=grades,
+        last=found[PAGE_SIZE - 1].id if len(found) > PAGE_SIZE else "",
+        after=after,
+        search=search,
+    )
+
+
+@term_pages.get("/gradebook/<int(max=2147483647):student>")
+@allow(*STAFF)
+def of_student(student: int) -> str:
+    term, grades = class_term(classroom(), [student])
+    if student not in grades:
+        raise NotFound("There is no such student.")
+    return _standing(term, grades[student], student)
+
+
+@term_pages.get("/standing")
+@allow("student")
+def standing() -> str:
+    return _standing(*own_term(classroom(), me()), None)
+
+
+def _standing(term: Term, grade: TermGrade, student: int | None) -> str:
+    titles = {rules.name: rules.title for rules in classroom().courses.current().rules.values()}
+    return page("hosted/standing.html", term=term, grade=grade, student=student, titles=titles)

@@ -1,0 +1,1 @@
+"""The class's database: its tables, connections, migrations and backups."""

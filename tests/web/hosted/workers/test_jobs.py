@@ -1,0 +1,87 @@
+import threading
+
+import pytest
+
+from grader.web.hosted.grades import reports
+from grader.web.hosted.workers import lanes, worker
+from grader.web.hosted.workers.jobs import retry_faults, sweep
+from tests.web.hosted.calls import CODE, DOUBLE, WEEK, run_jobs, save, send_code, started, state
+
+
+def test_code_is_marked_by_a_worker_even_if_its_job_is_lost(host):
+    hosted = host(CODE, exercises=["double"])
+    client, queue = started(hosted), hosted.classroom.queue
+    for _ in range(2):
+        reply = send_code(client, DOUBLE)
+        assert (reply.status_code, reply.json["tries_left"]) == (202, {"double": 2})
+    queue.huey.flush()
+    hosted.clock.now += 5
+    sweep(hosted.classroom)
+    run_jobs(queue)
+    reply = send_code(client, DOUBLE)
+    assert (reply.status_code, reply.json["score"], reply.json["used"]) == (200, 1, [])
+
+
+def test_a_shared_file_uses_a_try_only_for_the_function_that_changed(host):
+    hosted = host(CODE, exercises=["double", "less"])
+    client, wrong = started(hosted), "def double(x):\n    return x\n"
+    for code, used, statuses in [
+        (wrong + "def less(x):\n    pass\n", ["double"], ["incorrect", "blank"]),
+        (wrong + "def less(x):\n    return x - 1\n", ["less"], ["incorrect", "correct"]),
+        (wrong + "# Hmm.\ndef less(x):\n    return x -\n", [], ["incorrect", "invalid"]),
+        (DOUBLE + "def less(x):\n    return x - 1\n", ["double"], ["correct", "correct"]),
+    ]:
+        assert send_code(client, code).json["used"] == used
+        run_jobs(hosted.classroom.queue)
+        assert [part["status"] for part in send_code(client, code).json["parts"]] == statuses
+
+
+def test_code_cannot_read_the_class(host):
+    hosted = host(CODE, exercises=["double"])
+    client, file = started(hosted), hosted.classroom.folder / ".gitignore"
+    send_code(client, f"def double(x):\n    open({str(file)!r}).read()\n    return 2 * x\n")
+    run_jobs(hosted.classroom.queue)
+    [part] = state(client)["parts"]
+    assert (part["status"], part["code"]) == ("review", "sandbox-refused")
+
+
+def test_code_is_not_run_unconfined(host, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "none")
+    hosted = host(CODE, exercises=["double"])
+    client = started(hosted)
+    send_code(client, DOUBLE)
+    run_jobs(hosted.classroom.queue)
+    assert (state(client)["parts"][0]["code"], state(client)["provisional"]) == ("unconfined", True)
+    monkeypatch.delenv("GRADER_SANDBOX")
+    retry_faults(hosted.classroom)
+    run_jobs(hosted.classroom.queue)
+    assert (state(client)["score"], state(client)["tries_left"]) == (1, {"double": 2})
+
+
+def test_an_attempt_closes_with_nobody_looking(host):
+    hosted = host(time_limit="10 minutes")
+    save(started(hosted), n="7")
+    for moment, expected in [("12:09:59", (None, False)), ("12:10:05", (2, True))]:
+        hosted.clock.set(f"2030-03-01 {moment}")
+        sweep(hosted.classroom)
+        run_jobs(hosted.classroom.queue)
+        (line,) = reports.class_progress(hosted.classroom, "week")
+        assert (line.score, line.ended is not None) == expected
+
+
+@pytest.mark.parametrize("database", [None])
+def test_slow_code_waits_its_turn_without_holding_up_quick_code(host, monkeypatch):
+    monkeypatch.setattr(lanes, "_slow", lane := threading.Semaphore(0))
+    monkeypatch.setattr(worker, "JOBS_AT_ONCE", 1)
+    hosted = host(CODE, exercises=["double"])
+    slow, quick = started(hosted, "s1"), started(hosted, "s2")
+    send_code(slow, "import time\ndef double(x):\n    time.sleep(0.3)\n    return 2 * x\n")
+    (running := worker.QueueWorker(hosted.classroom)).start()
+    try:
+        assert send_code(quick, DOUBLE, wait=True).json["score"] == 1
+        assert state(slow)["parts"][0]["code"] == "waiting"
+        lane.release()
+        done = slow.post(f"{WEEK}/check").json
+        assert (done["score"], done["tries_left"]) == (1, {"double": 2})
+    finally:
+        running.stop()
