@@ -5,14 +5,13 @@ Embedding puts the image's data in place of its name, so that the text needs no 
 
 import base64
 import hashlib
-import mimetypes
 import re
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from grader.core.errors import CourseError
 from grader.render import markup
-from grader.render.figures import Picture
+from grader.render.figures import MEDIA_TYPES, Picture
 
 # Gives the suffix and the data of the image with this name.
 ReadImage = Callable[[str], tuple[str, bytes]]
@@ -23,6 +22,7 @@ _MARKDOWN = re.compile(
 )
 _HTML = re.compile(r"""<img\s[^<>]*?\bsrc=(["']?)(?P<name>[^<>"']+?)\1(?:\s[^<>]*|/)?>""", re.I)
 _DEFINITION = re.compile(r"^ *\[[^\[\]\n]+\]: *<?(?P<name>[^\s<>]+)>?.*", re.M)
+_SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 _DATA = re.compile(r"data:(image/(?:png|jpeg|svg\+xml));base64,([A-Za-z0-9+/]+=*)")
 
 
@@ -65,7 +65,7 @@ def _picture(found: re.Match[str]) -> Picture:
     digits = found[2].rstrip("=")
     # Pasted data may be cut short, and a lone last digit cannot be decoded.
     data = base64.b64decode((digits[:-1] if len(digits) % 4 == 1 else digits) + "==")
-    name = f"image-{hashlib.sha256(data).hexdigest()[:12]}{mimetypes.guess_extension(found[1])}"
+    name = f"image-{hashlib.sha256(data).hexdigest()[:12]}{_SUFFIXES[found[1]]}"
     return Picture(name, "", "", data)
 
 

@@ -1,7 +1,6 @@
 """An exercise's figures as image data."""
 
 import base64
-import mimetypes
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,6 +9,8 @@ from grader.course.variant import Variant
 from grader.render.images import image_of
 from grader.render.plot import plot_of
 from grader.render.plot_cache import plot_svg
+
+MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".svg": "image/svg+xml"}
 
 
 class Picture(Struct, frozen=True):
@@ -22,7 +23,7 @@ class Picture(Struct, frozen=True):
 
     @property
     def media_type(self) -> str:
-        return mimetypes.guess_type(self.name)[0] or "application/octet-stream"
+        return MEDIA_TYPES[self.name[self.name.rindex(".") :]]
 
     @property
     def uri(self) -> str:

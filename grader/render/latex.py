@@ -41,6 +41,7 @@ _SPELLINGS = [
     # The % of "50%" would start a comment, and hide the rest of the line.
     (r"(?<=\d)%|(?<=\d )%(?=\s*$)", r"\\%"),
 ]
+_MAY_NEED_RESPELLING = re.compile(r"[%$]|\\(?:\\|begin|tag|label)")
 _MATHS_IN_TEXT = re.compile(r"(\\(?:text[a-z]*|mbox)\{)([^{}$]*)\$([^$]+)\$")
 
 
@@ -54,7 +55,7 @@ def _converter() -> Any:
 
 
 def _respelt(latex: str) -> str:
-    if not re.search(r"[%$]|\\(?:\\|begin|tag|label)", latex):
+    if not _MAY_NEED_RESPELLING.search(latex):
         return latex
     if "{eqnarray" in latex:
         latex = re.sub(r"&([^&\n]{0,12})&", r"&\1 ", latex)
@@ -71,7 +72,6 @@ def _respelt(latex: str) -> str:
     return latex if _NUMBERED.search(latex) else re.sub(r"\\label\{[^{}]*\}", "", latex)
 
 
-@lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool = False) -> str:
     """Raises ValueError for LaTeX that cannot be typeset."""
     import math_core
@@ -96,14 +96,23 @@ def _tried(latex: str) -> str | None:
 
 def typeset(formulas: Sequence[LatexPiece]) -> list[str | None]:
     """The MathML of one text's formulas, numbered in turn. None for any that cannot be typeset."""
-    results: dict[int, str] = {}
-    for at, formula in enumerate(formulas):
-        with suppress(ValueError):
-            results[at] = mathml(formula.latex, formula.display)
-    if any(_NUMBERED.search(formula.latex) for formula in formulas):
-        sound = [(_respelt(formulas[at].latex), formulas[at].display) for at in results]
-        results = dict(zip(results, _converter().convert_all(sound), strict=True))
-    return [results.get(at) for at in range(len(formulas))]
+    results = list(map(_mathml_or_none, formulas))
+    if not _NUMBERED.search(" ".join([formula.latex for formula in formulas])):
+        return results
+    sound = [
+        (_respelt(formula.latex), formula.display)
+        for formula, result in zip(formulas, results, strict=True)
+        if result
+    ]
+    numbered = iter(_converter().convert_all(sound))
+    return [result and next(numbered) for result in results]
+
+
+@lru_cache(maxsize=1024)
+def _mathml_or_none(formula: LatexPiece) -> str | None:
+    with suppress(ValueError):
+        return mathml(formula.latex, formula.display)
+    return None
 
 
 def mathml_tree(mathml: str) -> Element:

@@ -13,6 +13,8 @@ _MOST_NESTING = 2_000
 _DEEPEST = 450
 # The converter's time doubles with each bracket that is never closed.
 _MOST_UNCLOSED = 10
+# Every bracket starts with one of these, so most formulas need no closer look.
+_MAY_OPEN = re.compile(r"[(\[\\\x80-\U0010ffff]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _COMMAND = r"\\[a-zA-Z]+|\\.|\S"
 # A bracket is one token with the command that sizes it.
@@ -38,12 +40,15 @@ def check_limits(latex: str, convert: Convert) -> None:
         raise ValueError(f"It has more than {_MOST_NESTING:,} commands, braces and scripts")
     if _NOT_XML.search(latex):
         raise ValueError("It has a control character")
-    if _unclosed(latex, convert) > _MOST_UNCLOSED:
+    has_many = len(_MAY_OPEN.findall(latex)) > _MOST_UNCLOSED
+    if has_many and _unclosed(latex, convert) > _MOST_UNCLOSED:
         raise ValueError(f"It has more than {_MOST_UNCLOSED} brackets that are never closed")
 
 
 def check_depth(mathml: str) -> None:
     """Raises ValueError."""
+    if mathml.count("<") <= _DEEPEST:
+        return
     steps = (-1 if end else 1 for end in re.findall(r"<(/?)[^<>]*(?<!/)>", mathml))
     if max(accumulate(steps), default=0) > _DEEPEST:
         raise ValueError(f"It is nested more than {_DEEPEST} deep")

@@ -1,5 +1,7 @@
 """A mark as a student is shown it, on a page or in a terminal."""
 
+from operator import attrgetter
+
 from msgspec import Struct
 
 from grader.core.results import BLANK, BY_HAND, Mark, Status
@@ -12,6 +14,7 @@ STATUS_WORDS: dict[Status, str] = {
     "invalid": "Cannot be read",
     "review": "To be reviewed",
 }
+_follows = attrgetter("follows")
 
 
 class MarkView(Struct, frozen=True):
@@ -45,7 +48,7 @@ class MarkView(Struct, frozen=True):
         """The cells or entries that are wrong or have feedback, grouped by what is said of them."""
         groups: dict[tuple[str, str, str], list[MarkView]] = {}
         for cell in self.cells:
-            if cell.has_feedback or cell.status not in ("correct", "blank"):
+            if cell.status not in ("correct", "blank") or cell.has_feedback:
                 groups.setdefault((cell.status, cell.markdown, cell.plain), []).append(cell)
         return list(groups.values())
 
@@ -53,10 +56,9 @@ class MarkView(Struct, frozen=True):
 def view_mark(mark: Mark, settled: bool = False) -> MarkView:
     """`settled` says that the whole score was decided by hand, so no review is to come."""
     passed_over = settled and mark.status == "review"
-    silent = passed_over or bool(mark.cells) or mark.feedback == BLANK.feedback
+    silent = passed_over or mark.cells or mark.feedback in ("", BLANK.feedback)
     markdown, plain = ("", "") if silent else mark.split_feedback()
-    same = "".join(mark.read_as.split()) == "".join(mark.typed.split())
-    cells = tuple(view_mark(cell, settled) for cell in mark.cells)
+    cells = tuple([view_mark(cell, settled) for cell in mark.cells]) if mark.cells else ()
     return MarkView(
         mark.cell,
         mark.status,
@@ -64,13 +66,17 @@ def view_mark(mark: Mark, settled: bool = False) -> MarkView:
         mark.score,
         mark.max_score,
         mark.typed,
-        "" if same else mark.read_as,
+        "" if _same_but_for_spaces(mark.read_as, mark.typed) else mark.read_as,
         markdown,
         plain,
         mark.line if mark.status == "invalid" else 0,
         "" if mark.status == "correct" else mark.key,
         mark.code == BY_HAND,
-        "follow" in mark.code or any(cell.follows for cell in cells),
+        "follow" in mark.code or any(map(_follows, cells)),
         cells,
         mark.label,
     )
+
+
+def _same_but_for_spaces(one: str, other: str) -> bool:
+    return one == other or "".join(one.split()) == "".join(other.split())

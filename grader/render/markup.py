@@ -42,18 +42,16 @@ def html_with(markdown: str, write: WriteFormulas, parse: Callable[[str], str] =
     formulas: list[LatexPiece] = []
     source = ""
     for piece in pieces_of(_SLOT_MARK.sub("\ufffd", markdown)):
-        if isinstance(piece, LatexPiece):
+        if isinstance(piece, str):
+            source += piece
+        elif isinstance(piece, LatexPiece):
             source += f"\ue000{len(formulas)}\ue001"
             formulas.append(piece)
-        elif isinstance(piece, Literal):
-            source += "".join(f"&#{ord(character)};" for character in piece.text)
         else:
-            source += piece
-    # The parser would take seconds over an image's data, so it gets a number instead.
-    data = {str(at): each for at, each in enumerate(_IMAGE_DATA.findall(source))}
-    numbers = iter(data)
-    page = parse(_IMAGE_DATA.sub(lambda _: next(numbers), source))
-    page = _IMAGE_DATA.sub(lambda found: data.get(found[0], found[0]), page)
+            source += "".join(f"&#{ord(character)};" for character in piece.text)
+    page = _parsed_without_images(source, parse) if ";base64," in source else parse(source)
+    if not formulas:
+        return page
     written = write(formulas)
 
     def fill(found: re.Match[str]) -> str:
@@ -61,35 +59,41 @@ def html_with(markdown: str, write: WriteFormulas, parse: Callable[[str], str] =
             return written[int(found[1])]
         return _SLOT.sub(lambda slot: escape(formulas[int(slot[1])].source), found[0])
 
-    return _SLOT_OR_TAG.sub(fill, page) if formulas else page
+    return _SLOT_OR_TAG.sub(fill, page)
 
 
-@cached
+def _parsed_without_images(markdown: str, parse: Callable[[str], str]) -> str:
+    """The parser would take seconds over an image's data, so it gets a number instead."""
+    data = {str(at): each for at, each in enumerate(_IMAGE_DATA.findall(markdown))}
+    numbers = iter(data)
+    page = parse(_IMAGE_DATA.sub(lambda _: next(numbers), markdown))
+    return _IMAGE_DATA.sub(lambda found: data.get(found[0], found[0]), page)
+
+
 def html(markdown: str) -> str:
     return html_with(markdown, as_mathml)
 
 
 def as_mathml(formulas: Sequence[LatexPiece]) -> list[str]:
     return [
-        _PRIME.sub('<mo class="prime">', _wrapping(mathml))
-        if mathml
-        else f"<code>{escape(formula.latex)}</code>"
+        _for_browsers(mathml) if mathml else f"<code>{escape(formula.latex)}</code>"
         for formula, mathml in zip(formulas, typeset(formulas), strict=True)
     ]
 
 
-def _wrapping(mathml: str) -> str:
-    """Browsers do not break MathML, so style.css wraps its runs, first at wide spaces."""
-    if is_short(mathml):
-        return mathml
-    # A class's formulas differ only in their numbers, so the work is cached without those.
-    pieces = _NUMBER.split(mathml)
-    pieces[::2] = _in_runs("<mn>".join(pieces[::2])).split("<mn>")
-    return "".join(pieces)
+@lru_cache(maxsize=1024)
+def _for_browsers(mathml: str) -> str:
+    if not is_short(mathml):
+        # A class's formulas differ only in their numbers, so the work is cached without those.
+        pieces = _NUMBER.split(mathml)
+        pieces[::2] = _in_runs("<mn>".join(pieces[::2])).split("<mn>")
+        mathml = "".join(pieces)
+    return _PRIME.sub('<mo class="prime">', mathml)
 
 
 @lru_cache(maxsize=4096)
 def _in_runs(mathml: str) -> str:
+    """Browsers do not break MathML, so style.css wraps its runs, first at wide spaces."""
     root = mathml_tree(mathml)
     runs = runs_of(root)
     if len(runs) < 2:
