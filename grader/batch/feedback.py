@@ -48,7 +48,9 @@ def feedback_page(
     view = None
     if result and work.result and not hidden:
         settled = not record.review_items
-        view = view_marked(course, paper, result, code, settled, answers_in(work.result))
+        # A table that was marked by hand has lost its cells, and their answers with them.
+        answers = None if result is work.result else answers_in(work.result)
+        view = view_marked(course, paper, result, code, settled, answers)
     return fill(
         course.root,
         "class/feedback.html",

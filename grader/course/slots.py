@@ -46,7 +46,7 @@ class Derived(Struct, frozen=True):
     source: str
 
 
-class Plan(Struct, frozen=True):
+class Plan(Struct, frozen=True, eq=False):
     """A loaded exercise."""
 
     id: str

@@ -39,7 +39,7 @@ def pictures_of(variant: Variant, raster: bool = False) -> Iterator[Picture]:
         if figure.image:
             suffix, data = image_of(figure.image, variant)
         else:
-            suffix, data = ".svg", plot_svg(figure, variant)
+            suffix, data = ".svg", plot_svg(variant, number - 1)
             if raster:
                 from grader.render.plot_drawing import as_png
 

@@ -29,7 +29,7 @@ from grader.sandbox.source import source_of
 from grader.submission.sheet import Address
 
 # The sheet was filled in for other numbers, so today's options are not those that were chosen from.
-_OTHER_NUMBERS = ("stale-sheet", "other-student", "other-quiz")
+_OTHER_NUMBERS = {"stale-sheet", "other-student", "other-quiz"}
 
 
 def view_marked(
@@ -49,17 +49,20 @@ def view_marked(
     typed = {**answers_in(result), **(answers or {})}
     exercises = [_exercise(variant, result, settled, typed) for variant in paper.variants]
     view = paper_of(course, paper, exercises)
-    has_code = any(box.form.file() for box in view.boxes())
-    return replace(view, files=tuple(_code_files(files)) if files and has_code else ())
+    if files and any(form.file() for form in view.forms()):
+        return replace(view, files=tuple(_code_files(files)))
+    return view
 
 
 def answers_in(result: Result) -> dict[Address, str]:
     """What was typed for each part and cell."""
-    return {
-        (mark.exercise, mark.part, *each.cell): each.whole_answer()
-        for mark in result.parts
-        for each in (mark, *mark.cells)
-    }
+    answers: dict[Address, str] = {}
+    for mark in result.parts:
+        address = mark.exercise, mark.part
+        answers[address] = mark.typed or mark.whole_answer()
+        for cell in mark.cells:
+            answers[address + cell.cell] = cell.typed
+    return answers
 
 
 def with_key(variant: Variant, mark: Mark) -> Mark:
@@ -102,7 +105,7 @@ def with_solution(view: ExerciseView, variant: Variant) -> ExerciseView:
 
 
 def _question(variant: Variant, marks: Sequence[Mark]) -> ExerciseView:
-    if not any(mark.code in _OTHER_NUMBERS for mark in marks):
+    if _OTHER_NUMBERS.isdisjoint([mark.code for mark in marks]):
         for figures in (True, False):
             try:
                 return view_variant(variant, figures=figures)
@@ -117,18 +120,19 @@ def _question(variant: Variant, marks: Sequence[Mark]) -> ExerciseView:
 
 
 def _part(part: PartView, mark: MarkView | None, answers: Mapping[Address, str]) -> PartView:
-    def filled(box: Box, mark: MarkView | None) -> Box:
-        key = mark.key if mark else box.key
-        return replace(box, answer=answers.get(box.address, ""), key=key, mark=mark)
-
     if part.box:
-        return replace(part, mark=mark, box=filled(part.box, mark))
+        return replace(part, mark=mark, box=_filled(part.box, mark, answers))
     cells = {cell.cell: cell for cell in mark.cells} if mark else {}
-    rows = (
-        replace(row, boxes=tuple(filled(box, cells.get(box.address[2:])) for box in row.boxes))
-        for row in part.rows
-    )
+    rows = []
+    for row in part.rows:
+        boxes = [_filled(box, cells.get(box.address[2:]), answers) for box in row.boxes]
+        rows.append(replace(row, boxes=tuple(boxes)))
     return replace(part, mark=mark, rows=tuple(rows))
+
+
+def _filled(box: Box, mark: MarkView | None, answers: Mapping[Address, str]) -> Box:
+    key = mark.key if mark else box.key
+    return Box(box.address, box.form, box.given, key, answers.get(box.address, ""), mark)
 
 
 def _code_files(files: Mapping[str, bytes]) -> Iterator[CodeFile]:
