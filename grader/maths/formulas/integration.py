@@ -8,10 +8,10 @@ import sympy
 from sympy.polys.polyerrors import BasePolynomialError
 
 from grader.core.errors import Unreadable
-from grader.maths.formulas.calculus import from_sympy, to_sympy
 from grader.maths.formulas.core import filled, template
 from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.kinks import is_positive
+from grader.maths.formulas.sympy_trees import from_sympy, to_sympy
 from grader.maths.formulas.tree import Node, call, folded, nodes, rebuild
 
 # What sympy lacks, or would not write in the familiar way.

@@ -45,7 +45,7 @@ def rule_name(word: str, names: Iterable[str]) -> str | None:
 
 def rewritings(tree: Node, defines: Mapping[str, Node], rules: Rules) -> Iterator[Node]:
     """Forms of the tree that might keep the rules, the cheapest first. Some may be unequal."""
-    from grader.maths.formulas.calculus import derivative, eliminated
+    from grader.maths.formulas.calculus import derivative
     from grader.maths.formulas.core import filled, lowered, template
 
     def unfold(node: Node) -> Node:
@@ -58,6 +58,8 @@ def rewritings(tree: Node, defines: Mapping[str, Node], rules: Rules) -> Iterato
     for chosen in (wanted, allowed):
         names = {derivative(value, ()): Node("name", name=name) for name, value in chosen.items()}
         yield rebuild(_folded_back(derivative(tree, ()), names), unfold)
+    from grader.maths.formulas.sympy_trees import eliminated
+
     for name, value in (wanted or allowed).items():
         for variable in sorted(free_names(value) - set(rules.require)):
             yield from eliminated(lowered(tree), variable, name, lowered(value))
