@@ -1,4 +1,4 @@
-"""A whole class of the core quiz, feedback pages included, on one core."""
+"""Whole classes, feedback pages included: their time on one core, and their memory on many."""
 
 import os
 import random
@@ -13,13 +13,22 @@ from typing import NamedTuple
 
 import grader
 from benchmarks.figures import Figure
+from grader.core.jobs import memory_of
 from grader.render.sheet import write_sheet
 from grader.render.view import view_paper
 
 ROOT = Path(__file__).parent.parent
 QUIZ = "activations"
 # Each class's size, and whether all of its answers are wrong.
-CLASSES = ((1_000, False), (1_000, True), (10_000, False))
+CLASSES = ((30, False), (1_000, False), (1_000, True), (10_000, False))
+CODE_QUIZ, CODE_STUDENTS = "activations-code", 60
+# `python -m grader` as it runs on a machine with 64 cores.
+_ON_MANY_CORES = """
+import os
+os.sched_getaffinity, os.cpu_count = lambda _: range(64), lambda: 64
+from grader.cli import main
+main()
+"""
 _RIGHT = ("s(1-s)", "σ(z)(1-σ(z))", "e^-z/(1+e^-z)^2", "s - s^2", "exp(z)/(1+exp(z))^2")
 _WRONG = ("1 - s", "s(1+s)", "-e^-z/(1+e^-z)^2", "1/(1+e^-z)^2")
 
@@ -66,41 +75,79 @@ def _wrong_answer(key: str, dice: random.Random) -> str:
     return dice.choice(_WRONG) if "z" in key else re.sub(r"-?\d+\.(\d+)", moved, key)
 
 
+def write_code_class(folder: Path, imports: str) -> None:
+    """Right answers, in files that differ and that begin with `imports`."""
+    course = grader.load_course(ROOT)
+    for number in range(CODE_STUDENTS):
+        view = view_paper(course, course.draw(CODE_QUIZ, f"sample-{number}"), keys=True)
+        (folder / view.student).mkdir(parents=True)
+        for file in {form.file() for form in view.forms()}:
+            keys = (box.key for box in view.boxes() if box.form.file() == file)
+            code = "\n".join([imports, f"STUDENT = {number}", *keys])
+            (folder / view.student / file).write_text(code, encoding="utf-8")
+
+
 class _Usage(NamedTuple):
     seconds: float
     cpu: float
-    # Of the largest process.
-    megabytes: float
 
 
-def _python(*arguments: str | Path) -> _Usage:
-    start, quiet = time.perf_counter(), subprocess.DEVNULL
-    with subprocess.Popen(
-        [sys.executable, *arguments], cwd=ROOT, stdout=quiet, stderr=quiet
-    ) as run:
+def _start(*arguments: str) -> "subprocess.Popen[bytes]":
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen([sys.executable, *arguments], cwd=ROOT, stdout=quiet, stderr=quiet)
+
+
+def _python(*arguments: str) -> _Usage:
+    start = time.perf_counter()
+    with _start(*arguments) as run:
         _, status, usage = os.wait4(run.pid, 0)
     if status:
         raise RuntimeError(f"{arguments} ended with {os.waitstatus_to_exitcode(status)}")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return _Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+    return _Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime)
+
+
+def _grade_class(scratch: str, quiz: str, out: str) -> list[str]:
+    return ["grade-class", f"{scratch}/class", "--quiz", quiz, "--out", f"{scratch}/{out}"]
+
+
+def _memory(name: str, scratch: str, quiz: str) -> Figure:
+    """The most that all processes hold at one time, with shared pages counted in each."""
+    most = 0
+    with _start("-c", _ON_MANY_CORES, *_grade_class(scratch, quiz, "many")) as run:
+        while run.poll() is None:
+            most = max(most, memory_of(run.pid))
+            time.sleep(0.03)
+    if run.returncode:
+        raise RuntimeError(f"{name} ended with {run.returncode}")
+    return Figure(f"{name}: all processes, as on 64 cores", most / 1e6, "MB", target="500 MB")
+
+
+def _sheets(size: int, all_wrong: bool) -> Iterator[Figure]:
+    name, floor = f"Class of {size:,}{', all wrong' if all_wrong else ''}", "import sympy, pytest"
+    with tempfile.TemporaryDirectory() as scratch:
+        write_class(Path(scratch, "class"), size, all_wrong)
+        command = ["-m", "grader", *_grade_class(scratch, QUIZ, "out"), "--jobs", "1"]
+        baseline = sorted(_python("-c", floor) for _ in range(5))[2]
+        first, again = _python(*command), _python(*command)
+        sheet = Path(scratch, "class/sample-0/answers.yaml")
+        sheet.write_bytes(re.sub(rb"(?m)^( +value:).*", rb"\1 2", sheet.read_bytes(), count=1))
+        changed, memory = _python(*command), _memory(name, scratch, QUIZ)
+    target = "" if size < 1_000 else "1/60" if all_wrong else "1/100"
+    for clock, spent, least in (
+        ("elapsed", first.seconds, baseline.seconds),
+        ("CPU", first.cpu, baseline.cpu),
+    ):
+        each = 1000 * spent / size
+        yield Figure(f"{name}: a student, {clock}", each, "ms", floor, 1000 * least, target)
+    for case, usage in (("unchanged", again), ("one sheet changed", changed)):
+        yield Figure(f"{name}: again, {case}", usage.seconds, "s", "first run", first.seconds)
+    yield memory
 
 
 def measure() -> Iterator[Figure]:
-    floor = "import sympy, pytest"
     for size, all_wrong in CLASSES:
+        yield from _sheets(size, all_wrong)
+    for library in ("numpy", "sklearn"):
         with tempfile.TemporaryDirectory() as scratch:
-            write_class(Path(scratch, "class"), size, all_wrong)
-            command = ["-m", "grader", "grade-class", f"{scratch}/class", "--quiz", QUIZ]
-            command += ["--out", f"{scratch}/out", "--jobs", "1"]
-            baseline = sorted(_python("-c", floor) for _ in range(5))[2]
-            first, again = _python(*command), _python(*command)
-        name = f"Class of {size:,}{', all wrong' if all_wrong else ''}"
-        target = "1/60" if all_wrong else "1/100"
-        for clock, spent, least in (
-            ("elapsed", first.seconds, baseline.seconds),
-            ("CPU", first.cpu, baseline.cpu),
-        ):
-            each = 1000 * spent / size
-            yield Figure(f"{name}: a student, {clock}", each, "ms", floor, 1000 * least, target)
-        yield Figure(f"{name}: the larger of two processes", first.megabytes, "MB")
-        yield Figure(f"{name}: again, unchanged", again.seconds, "s", "first run", first.seconds)
+            write_code_class(Path(scratch, "class"), f"import {library}")
+            yield _memory(f"Code that imports {library}", scratch, CODE_QUIZ)

@@ -1,8 +1,9 @@
 """Takes one student from their files to their result, page and record."""
 
+import copy
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from grader.batch.guides import guides_for
 from grader.batch.in_force import digest_of, in_force
 from grader.batch.matching import Enrolment
 from grader.batch.settling import record_of, settle
-from grader.core.attempts import FIRST, Attempt
+from grader.core.attempts import FIRST
 from grader.core.errors import GraderError, SubmissionError
 from grader.core.ids import fold
 from grader.core.results import Mark, total
@@ -51,17 +52,6 @@ class MarkerSetup(Struct, frozen=True):
     private: tuple[Path, ...] = ()
 
 
-class _Course(Course):
-    """Keeps the last papers, so that a page reuses the numbers drawn for marking."""
-
-    def __init__(self, root: Path) -> None:
-        super().__init__(root)
-        self._drawn = lru_cache(maxsize=_GROUP)(super().draw)
-
-    def draw(self, quiz: str, student: str, attempt: Attempt = FIRST) -> Paper:
-        return self._drawn(quiz, student, attempt)
-
-
 class _Marked(Struct, frozen=True):
     """A student whose files are yet to be written."""
 
@@ -73,14 +63,20 @@ class _Marked(Struct, frozen=True):
 
 
 class Marker:
-    def __init__(self, setup: MarkerSetup) -> None:
-        self.setup, self.course = setup, _Course(setup.course)
+    def __init__(self, setup: MarkerSetup, course: Course) -> None:
+        self.setup, self.course = setup, copy.copy(course)
+        # A page then reuses the numbers that were drawn for marking.
+        draw = lru_cache(_GROUP)(partial(Course.draw, self.course))
+        self.course.draw = draw  # type: ignore[method-assign]
         self.store, self.files = open_store(setup.submissions), StudentFiles(setup.out)
         _, self.settings, plans = self.course.quiz(setup.quiz)
         self.deadline = read_deadline(self.settings.due, self.settings.late)
         self.with_code = any(
             slot.part.runs_code for plan in plans.values() for slot in plan.slots()
         )
+
+    def paper(self, student: str) -> Paper:
+        return self.course.draw(self.setup.quiz, student, FIRST)
 
     def records(self, students: Sequence[Enrolment]) -> Iterator[tuple[Record, bool]]:
         """Each student's record, and whether it had to be made anew."""
@@ -161,7 +157,7 @@ class Marker:
         work, other = self._mark(student, works, str(in_force(student.override, named).mark_as))
         guides = {}
         if result := work.result:
-            paper = self.course.draw(self.setup.quiz, result.student)
+            paper = self.paper(result.student)
             guides = guides_for(paper, result, student)
         return record_of(student, work, replace(named, sheet_names=other), guides)
 
@@ -183,7 +179,7 @@ class Marker:
         )
 
     def _unmarked(self, student: Enrolment, standing: Standing, fault: str = "") -> MarkedWork:
-        variants = self.course.draw(self.setup.quiz, student.id).variants
+        variants = self.paper(student.id).variants
         worth = total(variant.points for variant in variants)
         return MarkedWork(student.id, worth, None, standing, fault)
 
@@ -227,7 +223,7 @@ class Marker:
         work, result = record.undecided or AutomaticMarking(), final.result
         texts = {}
         if student.handins or record.score is not None:
-            paper = self.course.draw(self.setup.quiz, result.student if result else student.id)
+            paper = self.paper(result.student if result else student.id)
             shown = result.limited_to(self.settings.reveal) if result else None
             with collected_faults() as undrawn:
                 page = feedback_page(self.course, paper, record, shown, work, marked.code)

@@ -3,21 +3,17 @@
 import json
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from urllib.parse import quote
 
 import msgspec
-from msgspec import Struct
 
 from grader.batch.history import History
+from grader.batch.worker_pool import WorkerPool
+from grader.batch.workers import search_all
 from grader.core.ids import fold
 from grader.core.names import file_name
-from grader.core.results import Mark
-from grader.course.loader import Course
-from grader.grading.discovery.search import Search, discover
-from grader.grading.discovery.trials import MarkedPaper
+from grader.grading.discovery.search import Search, samples_of
 from grader.grading.records import Record, ReviewItem, digest
-from grader.grading.student_files import StudentFiles
 from grader.render.class_report import view_report
 from grader.render.templates import fill
 
@@ -26,22 +22,12 @@ FILE = "report.html"
 _SEARCHES = "records/run/searches.json"
 
 
-class _StoredResult(Struct):
-    drawn_for: str
-    parts: tuple[Mark, ...]
-
-
 def report_files(
-    course: Course,
-    history: History,
-    records: Sequence[Record],
-    items: Sequence[ReviewItem],
-    out: Path,
+    pool: WorkerPool, history: History, records: Sequence[Record], items: Sequence[ReviewItem]
 ) -> dict[str, bytes]:
+    course = pool.marker.course
     _, settings, plans = course.quiz(history.quiz)
-    paper_of = partial(_marked_paper, course, history.quiz, StudentFiles(out))
-    version = digest(repr(history.versions).encode())
-    searches = discover(course, plans, records, paper_of, version, _searches(out))
+    searches = _searches(pool, history, records)
     items_of: dict[str, list[ReviewItem]] = {}
     for item in items:
         if item.kind not in ("unmatched", "override"):
@@ -66,13 +52,15 @@ def _link(record: Record) -> str:
     return f"feedback/{quote(file_name(record.student))}.html" if record.written else ""
 
 
-def _marked_paper(course: Course, quiz: str, files: StudentFiles, student: str) -> MarkedPaper:
-    stored = msgspec.json.decode(files.path("results", student).read_bytes(), type=_StoredResult)
-    return MarkedPaper(course.draw(quiz, stored.drawn_for), stored.parts)
-
-
-def _searches(out: Path) -> dict[str, Search]:
+def _searches(pool: WorkerPool, history: History, records: Sequence[Record]) -> dict[str, Search]:
+    """By part. Those of the last run are kept where their answers have not changed."""
+    marker = pool.marker
     try:
-        return msgspec.json.decode((out / _SEARCHES).read_bytes(), type=dict[str, Search])
+        data = (marker.setup.out / _SEARCHES).read_bytes()
+        earlier = msgspec.json.decode(data, type=dict[str, Search])
     except (OSError, msgspec.DecodeError):
-        return {}
+        earlier = {}
+    plans, version = marker.course.quiz(history.quiz).plans, digest(repr(history.versions).encode())
+    samples = list(samples_of(plans, records, version))
+    new = search_all(pool, [sample for sample in samples if not sample.search_in(earlier)])
+    return {sample.part: found for sample in samples if (found := sample.search_in(earlier | new))}

@@ -1,6 +1,7 @@
 """One run of `grader grade-class`, from the download to the gradebook."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 
 import msgspec
 from msgspec import Struct
@@ -14,9 +15,9 @@ from grader.batch.matching import Matched, match
 from grader.batch.options import RunOptions, remembered
 from grader.batch.override_files import Overrides, gather_overrides
 from grader.batch.versions import versions
+from grader.batch.worker_pool import WorkerPool
 from grader.batch.workers import mark_all
 from grader.core.errors import GraderError, Place, Problem
-from grader.core.jobs import default_jobs
 from grader.course.loader import Course
 from grader.grading import class_grades
 from grader.grading.class_grades import ClassGrades
@@ -68,7 +69,7 @@ class ClassRun:
         self.folder = ClassFolder(options.out, self.quiz, self.upload)
         self.folder.check_quiz()
         self.overrides = gather_overrides(course, self.quiz, options.out, options.overrides)
-        self.marker = Marker(self._setup())
+        self.marker = Marker(self._setup(), course)
         self.download, self.matched = _gather(self.marker, options, self.roster, self.overrides)
 
     def run(self, progress: Callable[[int, int], None]) -> RunSummary:
@@ -78,17 +79,18 @@ class ClassRun:
         if not folder.outputs.ledger.exists():
             # Locking makes the ledger, which a refusal must not leave in somebody else's folder.
             folder.check(*checks)
-        with running(folder.outputs, options.shard):
+        pool = WorkerPool(self.marker, options.jobs)
+        with running(folder.outputs, options.shard), closing(pool):
             with folder.outputs.locked():
                 first = {class_folder.OPTIONS: remembered(self.course.root, options)}
                 folder.outputs.write({**folder.check(*checks), **first})
                 folder.students.remove_all_but(ids)
-            own, marked = self._mark(progress)
+            own, marked = self._mark(pool, progress)
             # Under the lock, the last shard to end sees all the others' records.
             with folder.outputs.locked():
                 if options.shard.shares == 1:
                     folder.drop_drafts()
-                return self._write(own, marked)
+                return self._write(pool, own, marked)
 
     def _setup(self) -> MarkerSetup:
         options, submissions = self.options, self.options.submissions
@@ -104,17 +106,19 @@ class ClassRun:
             (*roster, *self.overrides.read),
         )
 
-    def _mark(self, progress: Callable[[int, int], None]) -> tuple[dict[str, Record], int]:
+    def _mark(
+        self, pool: WorkerPool, progress: Callable[[int, int], None]
+    ) -> tuple[dict[str, Record], int]:
         """This shard's records, and how many of them were made anew."""
         own = [student for student in self.matched.cases if self.options.shard.holds(student.id)]
         records, marked = {}, 0
-        for record, anew in mark_all(self.marker, own, self.options.jobs or default_jobs()):
+        for record, anew in mark_all(pool, own):
             records[record.student] = record
             marked += anew
             progress(len(records), len(own))
         return records, marked
 
-    def _write(self, own: dict[str, Record], marked: int) -> RunSummary:
+    def _write(self, pool: WorkerPool, own: dict[str, Record], marked: int) -> RunSummary:
         """Includes any current records that other shards left in the same folder."""
         found = (own.get(student.id) or self.marker.kept(student) for student in self.matched.cases)
         records = [record for record in found if record]
@@ -141,9 +145,7 @@ class ClassRun:
                 contents |= dict.fromkeys(names, self.upload.content(records))
                 notices += self.upload.notices(records)
             contents |= {
-                **report.report_files(
-                    self.course, new, records, grades.review_items, self.options.out
-                ),
+                **report.report_files(pool, new, records, grades.review_items),
                 history.CHANGES: history.changes_csv(new),
                 history.FILE: msgspec.json.encode(new, enc_hook=str),
             }

@@ -1,117 +1,80 @@
-"""Spreads students over processes, and outlives any of them that crashes or hangs."""
+"""What a class run has its workers do: mark students, and search their answers for mistakes."""
 
-import faulthandler
-import gc
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from functools import cache
-from multiprocessing.util import Finalize
-from pathlib import Path
+from functools import lru_cache, partial
 
-from grader.batch.marker import Marker, MarkerSetup
+import msgspec
+from msgspec import Struct
+
+from grader.batch.marker import Marker
 from grader.batch.matching import Enrolment
+from grader.batch.worker_pool import WorkerPool
+from grader.core.results import Mark
+from grader.grading.discovery.search import Sample, Search, search
+from grader.grading.discovery.trials import MarkedPaper
 from grader.grading.records import Record
 
-# How long one submission may take, without and with code to run.
-SECONDS, CODE_SECONDS = 60, 600
-_MAX_BATCH = 50
+_MAX_BATCH, _MAX_CODE_BATCH = 50, 4
+# Starting a process costs as much as marking this many sheets, but less than running code.
+_SHEETS_FOR_A_WORKER = 100
 # A record, and whether it was made in this run.
 Done = tuple[Record, bool]
-_marker = cache(Marker)
 
 
-def mark_all(marker: Marker, students: Sequence[Enrolment], jobs: int) -> Iterator[Done]:
+class _Batch(Struct, frozen=True):
+    students: Sequence[Enrolment]
+    # An earlier worker ended while it had this student.
+    retried: bool = False
+
+
+class _StoredResult(Struct):
+    drawn_for: str
+    parts: tuple[Mark, ...]
+
+
+def mark_all(pool: WorkerPool, students: Sequence[Enrolment]) -> Iterator[Done]:
     """One record for each student, in the order in which they finish."""
-    # Starting a process costs as much as marking dozens of sheets, but less than running code.
-    jobs = min(jobs, len(students) if marker.with_code else 1 + len(students) // 20)
-    size = max(1, min(_MAX_BATCH, len(students) // (8 * jobs or 1)))
-    size = min(size, 4) if marker.with_code else size
-    batches = deque(students[at : at + size] for at in range(0, len(students), size))
-    while batches:
-        lost: list[Enrolment] = []
-        yield from _until_crash(marker, batches, jobs, lost)
-        # One at a time, to find whose submission it was, if it was anyone's.
-        suspects: deque[Sequence[Enrolment]] = deque([student] for student in lost)
-        while suspects:
-            culprits: list[Enrolment] = []
-            yield from _until_crash(marker, suspects, 1, culprits, spare=0)
-            for student in culprits:
-                yield marker.failed(student, "its process crashed or ran out of time"), True
+    marker = pool.marker
+    jobs = pool.jobs
+    if not marker.with_code:
+        jobs = min(jobs, 1 + len(students) // _SHEETS_FOR_A_WORKER)
+    largest = _MAX_CODE_BATCH if marker.with_code else _MAX_BATCH
+    size = max(1, min(largest, len(students) // (8 * jobs)))
+    batches = deque(_Batch(students[at : at + size]) for at in range(0, len(students), size))
+    for batch, records in pool.run(_mark, batches, jobs):
+        if records:
+            yield from msgspec.json.decode(records, type=list[Done])
+        elif batch.retried:
+            yield marker.failed(batch.students[0], "its process crashed or ran out of time"), True
+        else:
+            # One at a time, to find whose submission it was, if it was anyone's.
+            batches += (_Batch([student], retried=True) for student in batch.students)
+    # The report needs the others' memory.
+    pool.keep_at_most(1)
 
 
-def _until_crash(
-    marker: Marker,
-    batches: deque[Sequence[Enrolment]],
-    jobs: int,
-    lost: list[Enrolment],
-    spare: int = 1,
-) -> Iterator[Done]:
-    """Takes batches until none is left or a worker dies. Those under way then go to `lost`."""
-    # A fork has everything imported already, but only Linux's libraries put up with one.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    running: dict[Future[list[Done]], Sequence[Enrolment]] = {}
-    seconds = CODE_SECONDS if marker.with_code else SECONDS
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (marker.with_code,))
-    try:
-        while running or (batches and not lost):
-            while batches and not lost and len(running) < jobs + spare:
-                batch = batches.popleft()
-                try:
-                    running[pool.submit(_mark, marker.setup, batch, seconds)] = batch
-                except BrokenProcessPool:
-                    lost += batch
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                batch = running.pop(future)
-                try:
-                    yield from future.result()
-                except BrokenProcessPool:
-                    lost += batch
-    finally:
-        pool.shutdown(cancel_futures=True)
+def search_all(pool: WorkerPool, samples: Sequence[Sample]) -> dict[str, Search]:
+    """By part, without any whose search ended its worker.
+
+    Unlike this process, a worker has already worked out what students' keys have in common.
+    """
+    searched = pool.run(_search, deque(samples), most=1)
+    return {sample.part: found for sample, found in searched if found}
 
 
-def _start_worker(with_code: bool) -> None:
-    # Ctrl-C ends a worker at once and quietly. Its files are whole at every moment.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Marking makes many objects and few cycles.
-    gc.set_threshold(20_000)
-    gc.freeze()
-    if sys.platform == "linux":
-        # Student code then finishes its calls before the worker wakes, rather than taking turns.
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    if with_code:
-        from grader.answers.code.tests import dismiss_all
-        from grader.sandbox.launch import shut_down
-
-        # A forked worker ends without running what is registered with atexit.
-        for ending in (dismiss_all, shut_down):
-            Finalize(None, ending, exitpriority=0)
+def _mark(marker: Marker, batch: _Batch) -> bytes:
+    # Several times quicker than pickling them.
+    return msgspec.json.encode(list(marker.records(batch.students)))
 
 
-def _follow_parent() -> None:
-    """A killed run must leave no worker writing into the folder that the next run uses."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _search(marker: Marker, sample: Sample) -> Search:
+    plans = marker.course.quiz(marker.setup.quiz).plans
+    return search(marker.course, plans, sample, partial(_marked_paper, marker))
 
 
-def _mark(setup: MarkerSetup, batch: Sequence[Enrolment], seconds: float) -> list[Done]:
-    """A batch that runs out of time is tried again one by one, each with all of `seconds`."""
-    marker = _marker(setup)
-    with Path(os.devnull).open("w") as nowhere:
-        # Unlike a signal handler, this also ends a process that is stuck in C.
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        try:
-            return list(marker.records(batch))
-        finally:
-            faulthandler.cancel_dump_traceback_later()
+@lru_cache(maxsize=64)
+def _marked_paper(marker: Marker, student: str) -> MarkedPaper:
+    data = marker.files.path("results", student).read_bytes()
+    stored = msgspec.json.decode(data, type=_StoredResult)
+    return MarkedPaper(marker.paper(stored.drawn_for), stored.parts)

@@ -4,6 +4,7 @@ A record holds the digests of the other two files, so the three stay checkable w
 copied, and workers share no ledger. A record is written before its files and removed after them.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from grader.core import files
 from grader.core.errors import GraderError, Place, Problem
+from grader.core.ids import fold
 from grader.core.names import file_name
 from grader.core.outputs import EDITED, FOREIGN
 from grader.grading.records import Record, digest
@@ -45,11 +47,14 @@ class StudentFiles:
 
     def conflicts(self, ids: Iterable[str], everyone: Iterable[str]) -> Iterator[Problem]:
         """What would be lost by marking `ids`, and by removing those who are not in `everyone`."""
+        # Folded, since a file system may ignore letter case.
+        taken = {fold(path.stem) for folder in FOLDERS for path in self.out.glob(f"{folder}/*")}
         for name in [*map(file_name, ids), *self._departed(everyone)]:
-            yield from self._conflicts(name)
+            if fold(name) in taken:
+                yield from _conflicts(self._paths(name))
 
     def keep(self, record: Record, texts: Mapping[str, str]) -> Record:
-        name = file_name(record.student)
+        paths = self._paths(file_name(record.student))
         outputs = {folder: text.encode() for folder, text in texts.items()}
         written = {folder: digest(content) for folder, content in outputs.items()}
         data = msgspec.json.encode(
@@ -57,19 +62,23 @@ class StudentFiles:
         )
         data = _with_checksum(data, _NO_CHECKSUM, digest(data))
         # Renaming over a file would also make ext4 wait for the disk.
-        self._remove(name)
-        files.write_atomically(self._path("records", name), data)
+        _remove(paths)
+        files.write_atomically(paths["records"], data)
         for folder, content in outputs.items():
-            files.write_atomically(self._path(folder, name), content)
+            files.write_atomically(paths[folder], content)
         # Plain strings, whatever the course's and the overrides' were.
         return msgspec.json.decode(data, type=Record)
 
     def remove_all_but(self, ids: Iterable[str]) -> None:
         for name in self._departed(ids):
-            self._remove(name)
+            _remove(self._paths(name))
 
     def _path(self, folder: str, name: str) -> Path:
         return self._folders[folder] / (name + _SUFFIXES[folder])
+
+    def _paths(self, name: str) -> dict[str, Path]:
+        """By folder, with the record last."""
+        return {folder: self._path(folder, name) for folder in FOLDERS}
 
     def _departed(self, ids: Iterable[str]) -> list[str]:
         """The file names of anyone else who has a record. Other files are not the grader's."""
@@ -77,24 +86,25 @@ class StudentFiles:
         others = (path for path in self.out.glob("records/*.json") if path.stem not in names)
         return sorted(path.stem for path in others if _decoded(_read(path)))
 
-    def _conflicts(self, name: str) -> Iterator[Problem]:
-        path = self._path("records", name)
-        data = _read(path)
-        record = _decoded(data)
-        if data and not (record and _intact(record, data)):
-            yield Problem(Place(str(path)), EDITED if record else FOREIGN)
-        for folder in _OUTPUTS:
-            path, written = self._path(folder, name), record and record.written.get(folder)
-            if (content := _read(path)) and digest(content) != written:
-                yield Problem(Place(str(path)), EDITED if written else FOREIGN)
 
-    def _remove(self, name: str) -> None:
-        present = [path for folder in FOLDERS if (path := self._path(folder, name)).exists()]
-        # Someone may have edited a file since the run began.
-        if present and (problems := list(self._conflicts(name))):
-            raise GraderError(*problems)
-        for path in present:
-            path.unlink(missing_ok=True)
+def _conflicts(paths: Mapping[str, Path]) -> Iterator[Problem]:
+    data = _read(paths["records"])
+    record = _decoded(data)
+    if data and not (record and _intact(record, data)):
+        yield Problem(Place(str(paths["records"])), EDITED if record else FOREIGN)
+    for folder in _OUTPUTS:
+        written = record and record.written.get(folder)
+        if (content := _read(paths[folder])) and digest(content) != written:
+            yield Problem(Place(str(paths[folder])), EDITED if written else FOREIGN)
+
+
+def _remove(paths: Mapping[str, Path]) -> None:
+    present = [path for path in paths.values() if os.access(path, os.F_OK)]
+    # Someone may have edited a file since the run began.
+    if present and (problems := list(_conflicts(paths))):
+        raise GraderError(*problems)
+    for path in present:
+        path.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> bytes:

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from grader.batch import run
+from grader.batch.worker_pool import WorkerPool
 
 EXERCISE = """
     params: {n: {min: 1, max: 1000000, step: 1}}
@@ -94,7 +94,11 @@ def real_room(folder, cli, tmp_path):
 @pytest.fixture
 def room(real_room, monkeypatch):
     """Grades in this process, which is quicker to start."""
-    monkeypatch.setattr(run, "mark_all", lambda marker, cases, _: marker.records(cases))
+
+    def in_this_process(pool, task, queue, most):
+        return [(item, task(pool.marker, item)) for item in queue]
+
+    monkeypatch.setattr(WorkerPool, "run", in_this_process)
     return real_room
 
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 
-from grader.batch import workers
+from grader.batch import worker_pool, workers
 
 
 def a_class(room, size):
@@ -15,7 +15,8 @@ def a_class(room, size):
     return room.folder(sheets | {"broken.yaml": ""})
 
 
-def test_jobs_and_shards_change_nothing(real_room, tmp_path):
+def test_jobs_and_shards_change_nothing(real_room, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "_SHEETS_FOR_A_WORKER", 10)
     room = real_room
     folder = a_class(room, 40)
     room.grade(folder, "--jobs", 1)
@@ -37,7 +38,7 @@ def test_jobs_and_shards_change_nothing(real_room, tmp_path):
 
 def test_a_submission_that_ends_or_hangs_its_worker_costs_nobody_else(real_room, monkeypatch):
     room = real_room
-    monkeypatch.setattr(workers, "SECONDS", 2)
+    monkeypatch.setattr(worker_pool, "SECONDS", 2)
     (room.course / "reference").mkdir()
     (room.course / "reference/trap.py").write_text(
         "import os, time\n"

@@ -46,6 +46,20 @@ class Search(Struct, frozen=True):
     methods: tuple[Method, ...]
 
 
+class Sample(Struct, frozen=True):
+    """The students whose answers to one part are to be examined."""
+
+    part: str
+    students: tuple[str, ...]
+    # As `Search.stamp`.
+    stamp: str
+
+    def search_in(self, earlier: Mapping[str, Search]) -> Search | None:
+        """An earlier search of the same answers."""
+        found = earlier.get(self.part)
+        return found if found and found.stamp == self.stamp else None
+
+
 def discover(
     course: Course,
     plans: Mapping[str, Plan],
@@ -55,8 +69,19 @@ def discover(
     earlier: Mapping[str, Search],
 ) -> dict[str, Search]:
     """By part. An `earlier` search is reused while `version` and the records examined are equal."""
+    paper_of = cache(paper_of)
+    return {
+        sample.part: sample.search_in(earlier) or search(course, plans, sample, paper_of)
+        for sample in samples_of(plans, records, version)
+    }
+
+
+def samples_of(
+    plans: Mapping[str, Plan], records: Sequence[Record], version: str
+) -> Iterator[Sample]:
+    """For the parts with the most unexplained answers."""
     searchable = {
-        f"{plan.id}::{slot.address[0]}": plan
+        f"{plan.id}::{slot.address[0]}"
         for plan in plans.values()
         for slot in plan.slots()
         if isinstance(slot.part, Numeric | FormulaPart) and not slot.part.accept
@@ -65,29 +90,33 @@ def discover(
     # In an order that has nothing to do with the ids' own, and that a late paper hardly changes.
     for record in sorted(records, key=lambda record: digest(repr(record.student).encode())):
         names = {each.part for each in standing_errors(record) if each.code in UNEXPLAINED}
-        for name in names & searchable.keys():
+        for name in names & searchable:
             wrong.setdefault(name, []).append(record)
-    found, paper_of = {}, cache(paper_of)
     for name in sorted(wrong, key=lambda name: (-len(wrong[name]), name))[:MOST_PARTS]:
-        sample = wrong[name][:MOST_STUDENTS]
-        if len(sample) < FEWEST_STUDENTS:
-            break
-        facts = [(r.student, r.submission, r.stamp, r.wrong_answers) for r in sample]
-        stamp = digest(repr((version, facts)).encode())
-        if name in earlier and earlier[name].stamp == stamp:
-            found[name] = earlier[name]
-            continue
-        trials: list[Trial] = []
-        for record in sample:
-            # A fault in one paper is for marking to report, and must not cost the class its report.
-            with suppress(Exception):
-                if paper := paper_of(record.student):
-                    trials += trials_of(course, record.student, paper, name)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            methods = tuple(_methods(course, searchable[name], name.partition("::")[2], trials))
-        found[name] = Search(stamp, len({trial.student for trial in trials}), methods)
-    return found
+        if len(chosen := wrong[name][:MOST_STUDENTS]) >= FEWEST_STUDENTS:
+            facts = [(r.student, r.submission, r.stamp, r.wrong_answers) for r in chosen]
+            stamp = digest(repr((version, facts)).encode())
+            yield Sample(name, tuple(record.student for record in chosen), stamp)
+
+
+def search(
+    course: Course,
+    plans: Mapping[str, Plan],
+    sample: Sample,
+    paper_of: Callable[[str], MarkedPaper | None],
+) -> Search:
+    trials: list[Trial] = []
+    for student in sample.students:
+        # A fault in one paper is for marking to report, and must not cost the class its report.
+        with suppress(Exception):
+            if paper := paper_of(student):
+                trials += trials_of(course, student, paper, sample.part)
+    exercise, _, part = sample.part.partition("::")
+    plan = next(plan for plan in plans.values() if plan.id == exercise)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        methods = tuple(_methods(course, plan, part, trials))
+    return Search(sample.stamp, len({trial.student for trial in trials}), methods)
 
 
 def _methods(course: Course, plan: Plan, name: str, trials: Sequence[Trial]) -> Iterator[Method]:
