@@ -131,7 +131,7 @@ class Setting(Struct, frozen=True):
     dice: Dice
     # The folder of the exercise's file.
     folder: Path
-    # The same setting with `let` and earlier keys worked out again.
+    # For `doubts` alone: the same setting with `let` and earlier keys worked out again.
     afresh: "Callable[[], Setting] | None" = None
 
 
@@ -201,6 +201,8 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
     column: ClassVar[bool] = True
     # Whether the model answer is only numbers, which the audit and practice look for in texts.
     numeric: ClassVar[bool] = False
+    # Whether the form takes its size from the key.
+    shaped_by_key: ClassVar[bool] = False
     # Whether a name may come before the answer, as in `y = 4`.
     takes_label: ClassVar[bool] = False
     # Constant answers that the audit tries, in each entry.
@@ -241,6 +243,10 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
         return frozenset()
 
     def form(self, setting: Setting) -> Form:
+        raise NotImplementedError
+
+    def form_for(self, key: Any) -> Form:
+        """The same form from a key that is already worked out, if `shaped_by_key`."""
         raise NotImplementedError
 
     def layout(self, setting: Setting) -> Sequence[str]:

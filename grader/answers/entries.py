@@ -3,15 +3,15 @@
 import ast
 from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
-from functools import lru_cache, partial
-from typing import Any, Literal
+from functools import cached_property, lru_cache, partial
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.accept import Acceptance, acceptance
 from grader.answers.bank_inputs import BankInput, NumberInput, Unfaithful
-from grader.answers.base import Reading, Setting, work_out
+from grader.answers.base import Form, Reading, Setting, work_out
 from grader.answers.fields import located, place_of
 from grader.answers.number import Numeric, TypedForm
 from grader.answers.number.freedom import accepted, common_factor, common_shift, guess_doubts
@@ -23,6 +23,7 @@ from grader.maths.arrays import Array, leaves
 from grader.maths.expressions import names_in
 from grader.maths.number_lists import ListEntry
 from grader.maths.numbers import Typed
+from grader.maths.repeats import remembered
 
 _MOST_NAMED = 3
 _INCOMPLETE = Verdict(
@@ -30,12 +31,17 @@ _INCOMPLETE = Verdict(
 )
 
 
-class EntriesKey(Struct, frozen=True):
+class EntriesKey(Struct, frozen=True, dict=True):
     # Row by row.
     entries: tuple[NumberKey, ...]
     # A matrix's width. 0 for a vector.
     columns: int = 0
     acceptance: Acceptance | None = None
+
+    @cached_property
+    def largest(self) -> Fraction:
+        """The size of the largest entry."""
+        return max(abs(entry.value) for entry in self.entries)
 
 
 def in_rows(entries: Sequence[Any], columns: int) -> list[Sequence[Any]]:
@@ -45,13 +51,16 @@ def in_rows(entries: Sequence[Any], columns: int) -> list[Sequence[Any]]:
 def reading_of(form: TypedForm, entries: Sequence[ListEntry], value: Any, shown: str) -> Reading:
     """Notes the entries that hold no number. Raises `Unreadable` if none does."""
     unread = {at: entry for at, entry in enumerate(entries, 1) if not entry.number}
+    shown = f"{shown} {form.notation.unit}".strip()
+    if not unread:
+        return Reading(value, shown)
     if len(unread) == len(entries):
         faults = (f"{form.entry_label(at)}: {e.fault}" for at, e in unread.items() if e.fault)
         raise Unreadable(next(faults, "Every entry is empty."))
     notes = [f"{form.entry_label(at)}: {e.fault}" for at, e in unread.items() if e.fault]
     empty = [f"{form.entry_label(at)} is empty." for at, e in unread.items() if not e.fault]
     notes += empty if len(empty) <= _MOST_NAMED else [f"{len(empty)} entries are empty."]
-    return Reading(value, f"{shown} {form.notation.unit}".strip(), note=" ".join(notes))
+    return Reading(value, shown, note=" ".join(notes))
 
 
 def show_entries(entries: Sequence[ListEntry]) -> str:
@@ -60,6 +69,8 @@ def show_entries(entries: Sequence[ListEntry]) -> str:
 
 class Entries(Numeric, frozen=True, kw_only=True):
     up_to: Literal["factor", "constant"] | None = None
+
+    shaped_by_key: ClassVar[bool] = True
 
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
         yield from super().faults(known)
@@ -73,14 +84,25 @@ class Entries(Numeric, frozen=True, kw_only=True):
         """The key's `columns`. Raises `CourseError` unless it has this type's shape."""
         raise NotImplementedError
 
+    def form(self, setting: Setting) -> Form:
+        return self.form_for(self.key(setting))
+
     def key(self, setting: Setting) -> EntriesKey:
-        source = located(_unquoted(self.answer), place_of(self.answer))
-        computed = work_out(source, setting.names)
-        columns, precision = self.shape(computed, source), self.precision
-        entries = tuple(number_key(entry, source, precision) for entry in leaves(computed))
+        key = remembered(self._model, names_in(self._source), setting.names)
+        return replace(key, acceptance=acceptance(self.accept, setting)) if self.accept else key
+
+    def _model(self, names: dict[str, Any]) -> EntriesKey:
+        source, precision = self._source, self.precision
+        computed = work_out(source, names)
+        columns = self.shape(computed, source)
+        entries = tuple([number_key(entry, source, precision) for entry in leaves(computed)])
         if (precision.exact or self.up_to) and any(entry.rough for entry in entries):
             entries = _without_residue(entries)
-        return EntriesKey(entries, columns, acceptance(self.accept, setting))
+        return EntriesKey(entries, columns)
+
+    @cached_property
+    def _source(self) -> str:
+        return located(_unquoted(self.answer), place_of(self.answer))
 
     def mistaken(self, answer: str) -> "Entries":
         if not self.accept:
@@ -137,7 +159,7 @@ class Entries(Numeric, frozen=True, kw_only=True):
         # Where other answers are right too, the model's entries cannot fill a student's gaps.
         if not typed or (None in typed and (key.acceptance or self.up_to)):
             typed = [None] * len(key.entries)
-        largest = max(abs(entry.value) for entry in key.entries) if any(typed) else Fraction(0)
+        largest = key.largest if any(typed) else Fraction(0)
         values = [
             carried(number, expected, largest) if number else expected.computed
             for number, expected in zip(typed, key.entries, strict=True)
@@ -148,7 +170,7 @@ class Entries(Numeric, frozen=True, kw_only=True):
         if self.up_to:
             raise Unfaithful(f"it cannot accept an answer up to a {self.up_to}")
         self.check_bankable()
-        form, each = self.form(setting), self.bank_instruction()
+        form, each = self.form_for(key), self.bank_instruction()
         return [
             NumberInput(entry.value, self.precision, label=form.entry_label(at), instruction=each)
             for at, entry in enumerate(key.entries, 1)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from grader.answers.base import Form, Reading, Setting
+from grader.answers.base import Form, Reading
 from grader.answers.entries import Entries, EntriesKey, in_rows, reading_of, show_entries
 from grader.answers.fields import fault
 from grader.answers.number import TypedForm
@@ -77,8 +77,7 @@ class MatrixForm(TypedForm, frozen=True, tag="matrix", kw_only=True):
 class Matrix(Entries, frozen=True, tag="matrix"):
     column: ClassVar[bool] = False
 
-    def form(self, setting: Setting) -> Form:
-        key = self.key(setting)
+    def form_for(self, key: EntriesKey) -> Form:
         rows, columns = len(key.entries) // key.columns, key.columns
         instruction = self.asks_for(f"a {rows}×{columns} matrix of {{}}")
         return MatrixForm(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from grader.answers.base import Form, Reading, Setting, Space
+from grader.answers.base import Form, Reading, Space
 from grader.answers.entries import Entries, EntriesKey, reading_of, show_entries
 from grader.answers.fields import fault
 from grader.answers.number import TypedForm
@@ -45,8 +45,8 @@ class VectorForm(TypedForm, frozen=True, tag="vector", kw_only=True):
 
 
 class Vector(Entries, frozen=True, tag="vector"):
-    def form(self, setting: Setting) -> Form:
-        size = len(self.key(setting).entries)
+    def form_for(self, key: EntriesKey) -> Form:
+        size = len(key.entries)
         instruction = self.asks_for(f"{size} {{}}", ", separated by commas")
         return VectorForm(instruction=instruction, size=size, **self.form_options())
 
@@ -62,8 +62,10 @@ class Vector(Entries, frozen=True, tag="vector"):
         typed = [entry.number.value for entry in value if entry.number]
         if len(typed) != len(verdicts) or all(each.status == "correct" for each in verdicts):
             return verdicts
-        expected = sorted(entry.value for entry in key.entries)
-        if len(typed) > 1 and all(map(self.precision.accepts, sorted(typed), expected)):
+        expected, accepts = [entry.value for entry in key.entries], self.precision.accepts
+        # Sorting fractions is slow, and one value that fits nowhere makes it needless.
+        hopeful = len(typed) > 1 and any(accepts(typed[0], each) for each in expected)
+        if hopeful and all(map(accepts, sorted(typed), sorted(expected))):
             return [verdict if verdict.status == "correct" else _MISPLACED for verdict in verdicts]
         return verdicts
 

@@ -80,13 +80,14 @@ def draw_param(param: Any, dice: Dice) -> Any:
         return lift(param)
     choices = _choices(param)
     if not param.size:
-        return _value(param, dice.at(0).below(choices))
+        return _value(param, dice.below(choices, 0))
     indices: list[int] = []
+    size = _entries(param)
     for roll in count():
-        index = dice.at(roll).below(choices)
+        index = dice.below(choices, roll)
         if not (param.distinct and index in indices):
             indices.append(index)
-        if len(indices) == _entries(param):
+        if len(indices) == size:
             break
     return _values(param, indices)
 

@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
-from grader.answers.base import Part
+from grader.answers.base import Part, work_out
 from grader.answers.table import Table
 from grader.course.model import Exercise
+from grader.maths.balls import FIRST_BITS
+from grader.maths.bits import WorkingBits
 from grader.maths.exact import to_fraction
 from grader.maths.expressions import names_in
+from grader.maths.real import compare_as_floats
 
 
 class Slot(Struct, frozen=True, eq=False):
@@ -33,6 +37,10 @@ class Slot(Struct, frozen=True, eq=False):
     # Every name that the key depends on through bindings and `let`, and through earlier keys too.
     names: frozenset[str]
     reach: frozenset[str]
+    # The part with each of its listed mistakes in place of its key.
+    mistaken: tuple[Part, ...]
+    # The slot of each input, or None if one is a table, of which the key may read any cells.
+    fixed_inputs: "tuple[Slot, ...] | None"
 
     @property
     def name(self) -> str:
@@ -44,6 +52,15 @@ class Derived(Struct, frozen=True):
 
     name: str
     source: str
+
+    def holds(self, names: dict[str, Any]) -> bool:
+        """Draws must never change, so a `require` sees no finer differences than floats do."""
+        token = compare_as_floats.set(True)
+        try:
+            with WorkingBits(FIRST_BITS):
+                return bool(work_out(self.source, names))
+        finally:
+            compare_as_floats.reset(token)
 
 
 class Plan(Struct, frozen=True, eq=False):
@@ -124,7 +141,8 @@ def _slot(
     bindings: Mapping[str, str],
     row: Mapping[str, Slot],
 ) -> Slot:
-    named = set(part.uses()).union(*(part.mistaken(m.answer).uses() for m in part.mistakes))
+    mistaken = tuple(part.mistaken(mistake.answer) for mistake in part.mistakes)
+    named = set(part.uses()).union(*(wrong.uses() for wrong in mistaken))
     beside = {name: slot for name, slot in row.items() if name in named}
     late: dict[str, str] = {}
     for name, source in bindings.items():
@@ -140,7 +158,22 @@ def _slot(
     inputs = tuple(slots for name, slots in sources.items() if name in used)
     names = frozenset(_through(_through(named, early), exercise.let))
     reach = names.union(*(slot.reach for slots in inputs for slot in slots))
-    return Slot(address, part, points, given, earlier, early, late, beside, inputs, names, reach)
+    single = all(len(slots) == 1 for slots in inputs)
+    return Slot(
+        address=address,
+        part=part,
+        points=points,
+        given=given,
+        earlier=earlier,
+        bindings=early,
+        late_bindings=late,
+        beside=beside,
+        inputs=inputs,
+        names=names,
+        reach=reach,
+        mistaken=mistaken,
+        fixed_inputs=tuple(slots[0] for slots in inputs) if single else None,
+    )
 
 
 def _through(names: set[str], definitions: Mapping[str, str]) -> set[str]:

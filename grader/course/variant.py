@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Set
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
+from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from grader.answers.base import Form, Setting, work_out
 from grader.answers.fields import fault
@@ -12,13 +15,13 @@ from grader.core.results import as_score
 from grader.course import templating
 from grader.course.params import draw_param
 from grader.course.slots import Plan, Slot
-from grader.maths.balls import FIRST_BITS
-from grader.maths.bits import WorkingBits
 from grader.maths.dice import Dice
-from grader.maths.expressions import name_function, with_floats
-from grader.maths.real import Real, compare_as_floats
+from grader.maths.expressions import name_function, names_in, with_floats
+from grader.maths.real import Real
+from grader.maths.repeats import remembered
 
 MAX_DRAWS = 10_000
+_NONE = frozenset[str]()
 ValueOf = Callable[[Slot], Any]
 
 
@@ -36,7 +39,7 @@ class Variant:
         self.plan, self.reference, self.dice = plan, reference, dice
         self.id, self.exercise = plan.id, plan.exercise
         # What the quiz multiplies the exercise's points by.
-        self.scale = scale
+        self.scale, self._scale = scale, scale.as_integer_ratio()
         self._fixed = fixed or {}
         self._forms: dict[Slot, Form] = {}
 
@@ -51,7 +54,7 @@ class Variant:
                 else draw_param(spec, self.dice.at("param", name, attempt))
                 for name, spec in specs.items()
             }
-            names = bind(params, self.reference)
+            names = _bind(params, self.reference)
             try:
                 if not (unmet := self._derive(names)):
                     return params, names
@@ -65,7 +68,7 @@ class Variant:
         for step in self.plan.derivation:
             if step.name:
                 names[step.name] = work_out(step.source, names)
-            elif not _holds(step.source, names):
+            elif not remembered(step.holds, names_in(step.source), names):
                 return step.source
         return ""
 
@@ -74,7 +77,7 @@ class Variant:
         return self._drawn[0]
 
     @cached_property
-    def words(self) -> set[str]:
+    def words(self) -> frozenset[str]:
         """The text among the params, which may name reference functions."""
         return _words(self.params)
 
@@ -83,30 +86,38 @@ class Variant:
         names = self._drawn[1]
         if isinstance(names, CourseError):
             raise names.with_traceback(None)
-        return Keys(self, names)
+        return Keys(names, self.dice, self.plan.folder)
 
     def keys_under(self, reference: dict[str, Any], affects: Set[str] | None = None) -> "Keys":
         """The keys that the same params give with a faulty reference.
 
         `affects` names the functions that differ. Keys that reach none of them are the true ones.
         """
-        names = bind(self.params, reference)
-        if affects and not affects.isdisjoint(self.words):
+        names = _define(_bind(self.params, reference), self.exercise.let)
+        if affects is None:
+            return Keys(names, self.dice, self.plan.folder)
+        if not affects.isdisjoint(self.words):
             affects = affects | {name for name, at in self.params.items() if _words(at) & affects}
-        for name, source in self.exercise.let.items():
-            names[name] = work_out(source, names)
-        return Keys(self, names, affects)
+        return Keys(names, self.dice, self.plan.folder, self.keys, affects)
+
+    def doubts(self, slot: Slot) -> Iterator[str]:
+        """What makes this variant of the slot unfair, for the audit to report."""
+        setting = replace(
+            self.keys.setting(slot), afresh=lambda: self.keys_under(self.reference).setting(slot)
+        )
+        return slot.part.doubts(self.keys.key(slot), setting)
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes when the params or the order of options do. It says nothing of any key."""
         params = sorted(f"{name}={templating.show(value)}" for name, value in self.params.items())
+        keys = self.keys
         layouts = {
             f"{slot.address[0]}.{slot.address[-1]}={'|'.join(layout)}"
             for slot in self.plan.slots()
-            if (layout := slot.part.layout(self.keys.keyless(slot)))
+            if (layout := slot.part.layout(keys.keyless(slot)))
         }
-        return self.dice.at("fingerprint", *params, *sorted(layouts)).digest()[:5].hex()
+        return self.dice.digest("fingerprint", *params, *sorted(layouts))[:5].hex()
 
     @property
     def points(self) -> float:
@@ -115,13 +126,19 @@ class Variant:
 
     def worth(self, slot: Slot) -> float:
         """The slot's points in this quiz."""
-        (a, b), (c, d) = slot.points.as_integer_ratio(), self.scale.as_integer_ratio()
+        (a, b), (c, d) = slot.points.as_integer_ratio(), self._scale
         return a * c / (b * d)
 
     def form(self, slot: Slot) -> Form:
-        if slot not in self._forms:
-            self._forms[slot] = slot.part.form(self.keys.setting(slot))
-        return self._forms[slot]
+        form = self._forms.get(slot)
+        if form is None:
+            part, keys = slot.part, self.keys
+            form = self._forms[slot] = (
+                part.form_for(keys.key(slot))
+                if part.shaped_by_key
+                else part.form(keys.setting(slot))
+            )
+        return form
 
     def render(self, text: str) -> str:
         """A text field for the student's eyes. Keys are out of its reach."""
@@ -136,27 +153,27 @@ class Variant:
         return templating.render(text, keys.names | values)
 
 
-def _holds(condition: str, names: dict[str, Any]) -> bool:
-    """Draws must never change, so a `require` sees no finer differences than floats do."""
-    token = compare_as_floats.set(True)
-    try:
-        with WorkingBits(FIRST_BITS):
-            return bool(work_out(condition, names))
-    finally:
-        compare_as_floats.reset(token)
-
-
 class Unsatisfied(CourseError):
     """No draw met the exercise's `require`."""
 
 
 class Keys:
-    """Works out each slot's key, from the true earlier values or from a student's."""
+    """Works out each slot's key, from the true earlier values or from a student's.
+
+    It does not point back at its variant, so that a paper is freed without the garbage collector.
+    """
 
     def __init__(
-        self, variant: Variant, names: dict[str, Any], affects: Set[str] | None = None
+        self,
+        names: dict[str, Any],
+        dice: Dice,
+        folder: Path,
+        true: "Keys | None" = None,
+        affects: Set[str] = frozenset(),
     ) -> None:
-        self.variant, self.names, self._affects = variant, names, affects
+        """With `true`, a key that reaches no name in `affects` is taken from there."""
+        self.names, self._dice, self._folder = names, dice, folder
+        self._true, self._affects = true, affects
         self._keys: dict[Slot, Any] = {}
         self._keyless: dict[Slot, Setting] = {}
         self._settings: dict[Slot, Setting] = {}
@@ -164,45 +181,49 @@ class Keys:
 
     def keyless(self, slot: Slot) -> Setting:
         """The slot's setting without any earlier answer."""
-        if slot not in self._keyless:
-            row = slot.address[:2]
-            if row not in self._rows:
-                self._rows[row] = _extend(self.names, slot.bindings)
-            names = self._rows[row]
-            # Cells share their column's dice, so that its options are lettered alike.
-            dice = self.variant.dice.at("part", *slot.address[::2])
-            self._keyless[slot] = Setting(
+        setting = self._keyless.get(slot)
+        if setting is None:
+            names = self._row(slot) if slot.bindings else self.names
+            setting = self._keyless[slot] = Setting(
                 # A student's code is compared with the reference on plain floats.
                 with_floats(names) if slot.part.runs_code else names,
                 lambda text: templating.render(text, names),
-                dice,
-                self.variant.plan.folder,
-                partial(self._afresh, slot),
+                # Cells share their column's dice, so that its options are lettered alike.
+                self._dice.at("part", *slot.address[::2]),
+                self._folder,
             )
-        return self._keyless[slot]
+        return setting
 
-    def _afresh(self, slot: Slot) -> Setting:
-        return self.variant.keys_under(self.variant.reference).setting(slot)
+    def _row(self, slot: Slot) -> dict[str, Any]:
+        row = slot.address[:2]
+        if row not in self._rows:
+            self._rows[row] = _define(dict(self.names), slot.bindings)
+        return self._rows[row]
 
     def setting(self, slot: Slot, value_of: ValueOf | None = None) -> Setting:
+        """With the true earlier values, or with those that `value_of` gives."""
+        if value_of is None:
+            setting = self._settings.get(slot)
+            if setting is None:
+                setting = self._settings[slot] = self.setting(slot, self.value)
+            return setting
         base = self.keyless(slot)
         if not (slot.earlier or slot.beside):
             return base
-        if value_of is None:
-            if slot not in self._settings:
-                self._settings[slot] = self.setting(slot, self.value)
-            return self._settings[slot]
-        earlier = {name: _gather(slots, value_of) for name, slots in slot.earlier.items()}
-        names = _extend(base.names | earlier, slot.late_bindings)
+        names = base.names.copy()
+        for name, slots in slot.earlier.items():
+            names[name] = _gather(slots, value_of)
+        if slot.late_bindings:
+            _define(names, slot.late_bindings)
         for name, cell in slot.beside.items():
             names[name] = value_of(cell)
-        return Setting(names, base.render, base.dice, base.folder, base.afresh)
+        return Setting(names, base.render, base.dice, base.folder)
 
     def key(self, slot: Slot) -> Any:
         key = self._keys.get(slot)
         if key is None:
-            if self._affects is not None and self._affects.isdisjoint(slot.reach):
-                return self.variant.keys.key(slot)
+            if self._true and self._affects.isdisjoint(slot.reach):
+                return self._true.key(slot)
             key = self._keys[slot] = slot.part.key(self.setting(slot))
         return key
 
@@ -214,17 +235,17 @@ class Keys:
         return slot.part.write(self.key(slot))
 
 
-def _words(value: Any) -> set[str]:
+def _words(value: Any) -> frozenset[str]:
     if isinstance(value, dict | list):
-        return set().union(*map(_words, value.values() if isinstance(value, dict) else value))
-    return {value} if isinstance(value, str) else set()
+        entries = value.values() if isinstance(value, dict) else value
+        return _NONE.union(*[_words(entry) for entry in entries if type(entry) is not Real])
+    return frozenset([value]) if isinstance(value, str) else _NONE
 
 
-def _extend(names: dict[str, Any], bindings: Mapping[str, str]) -> dict[str, Any]:
-    if bindings:
-        names = dict(names)
-        for name, source in bindings.items():
-            names[name] = work_out(source, names)
+def _define(names: dict[str, Any], sources: Mapping[str, str]) -> dict[str, Any]:
+    """Adds each expression's value to `names`, in order."""
+    for name, source in sources.items():
+        names[name] = work_out(source, names)
     return names
 
 
@@ -257,18 +278,20 @@ class _Cells:
         return iter(dict.fromkeys(slot.address[self._depth] for slot in self._slots))
 
 
-def bind(params: Mapping[str, Any], reference: dict[str, Any]) -> dict[str, Any]:
+def _bind(params: Mapping[str, Any], reference: dict[str, Any]) -> dict[str, Any]:
     """A namespace with the params in front of the reference."""
+    names = reference.copy()
+    for name, value in params.items():
+        names[name] = value if type(value) is Real else _linked(value, reference["__builtins__"])
+    return names
 
-    def link(value: Any) -> Any:
-        if type(value) is Real:
-            return value
-        if isinstance(value, list):
-            return type(value)(map(link, value))
-        if isinstance(value, dict):
-            return {name: link(entry) for name, entry in value.items()}
-        if isinstance(value, str) and callable(reference["__builtins__"].get(value)):
-            return name_function(value, reference["__builtins__"])
-        return value
 
-    return reference | {name: link(value) for name, value in params.items()}
+def _linked(value: Any, functions: Mapping[str, Any]) -> Any:
+    """A copy of a param, in which the name of a function can be called."""
+    if isinstance(value, list):
+        return type(value)([_linked(entry, functions) for entry in value])
+    if isinstance(value, dict):
+        return {name: _linked(entry, functions) for name, entry in value.items()}
+    if isinstance(value, str) and callable(functions.get(value)):
+        return name_function(value, functions)
+    return value

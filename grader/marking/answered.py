@@ -1,6 +1,6 @@
 """A student's answers to one variant so far, as later answers depend on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -10,21 +10,22 @@ from grader.course.slots import Slot
 from grader.course.swaps import KnownMistake
 from grader.course.variant import Variant
 
+_ACCEPTED = frozenset({"correct", "blank", "invalid"})
+
 
 class Judged(Struct, frozen=True):
     value: Any
     # What `Part.observe` made of the value.
     observed: Any
+    # Against the true key, before any explanation. None if another key was used.
+    direct: Sequence[Verdict] | None
     verdicts: Sequence[Verdict]
+    # No entry is wrong. Blank and unreadable ones stand for their keys.
+    accepted: bool
     # Some answer in the chain up to here was right, or a recognised mistake.
     grounded: bool
     # Whether each mistake that has been tried gives this answer.
     given_by: dict[KnownMistake, bool] = {}
-
-    @property
-    def accepted(self) -> bool:
-        """Blank and unreadable entries stand for their keys."""
-        return all(verdict.status in ("correct", "blank", "invalid") for verdict in self.verdicts)
 
 
 class Answered:
@@ -33,15 +34,35 @@ class Answered:
         self.judged: dict[Slot, Judged] = {}
         # Right answers that are not the model: a choice of the student's, or worked from one.
         self._chosen: set[Slot] = set()
+        self._own_values: dict[Slot, Any] = {}
 
-    def add(self, slot: Slot, value: Any, observed: Any, verdicts: Sequence[Verdict]) -> None:
-        right = [verdict.status == "correct" for verdict in verdicts]
-        understood = any(right) or any(verdict.recognised for verdict in verdicts)
-        grounded = understood or self.is_grounded(slot)
-        chosen = all(right) and (
-            self.rests_on_choice(slot) or slot.part.departs(value, self.variant.keys.key(slot))
+    def add(
+        self,
+        slot: Slot,
+        value: Any,
+        observed: Any,
+        verdicts: Sequence[Verdict],
+        direct: Sequence[Verdict] | None = None,
+    ) -> None:
+        statuses = {verdict.status for verdict in verdicts}
+        grounded = (
+            "correct" in statuses
+            or any(verdict.recognised for verdict in verdicts)
+            or self.is_grounded(slot)
         )
-        self.judged[slot] = Judged(value, observed, verdicts, grounded)
+        on_choice = self.rests_on_choice(slot)
+        chosen = statuses <= {"correct"} and (
+            on_choice or slot.part.departs(value, self.variant.keys.key(slot))
+        )
+        self.judged[slot] = Judged(
+            value,
+            observed,
+            None if on_choice else direct,
+            verdicts,
+            statuses <= _ACCEPTED,
+            grounded,
+        )
+        self._own_values.pop(slot, None)
         if chosen:
             self._chosen.add(slot)
 
@@ -61,8 +82,8 @@ class Answered:
 
     def inputs(self, slot: Slot) -> Sequence[Slot]:
         """The earlier slots that the key reads."""
-        if all(len(slots) == 1 for slots in slot.inputs):
-            return [slots[0] for slots in slot.inputs]
+        if slot.fixed_inputs is not None:
+            return slot.fixed_inputs
         keys, read = self.variant.keys, []
 
         def note(earlier: Slot) -> Any:
@@ -73,15 +94,23 @@ class Answered:
         slot.part.key(keys.setting(slot, note))
         return [at for at in read if any(at in slots for slots in slot.inputs)]
 
-    def upstream(self, slot: Slot) -> Iterator[Slot]:
+    def upstream(self, slot: Slot) -> list[Slot]:
         """The nearest answered slot on each path back from this one."""
+        found = []
         for at in self.inputs(slot):
-            yield from [at] if at in self.judged else self.upstream(at)
+            found += [at] if at in self.judged else self.upstream(at)
+        return found
 
     def is_grounded(self, slot: Slot) -> bool:
         return any(self.judged[at].grounded for at in self.upstream(slot))
 
     def own_value(self, slot: Slot) -> Any:
         """The student's value. A blank or unreadable answer stands for its key."""
-        keys, judged = self.variant.keys, self.judged.get(slot)
-        return slot.part.carry(keys.key(slot), judged.value) if judged else keys.value(slot)
+        value = self._own_values.get(slot)
+        if value is None:
+            keys, judged = self.variant.keys, self.judged.get(slot)
+            value = slot.part.carry(keys.key(slot), judged.value) if judged else keys.value(slot)
+            # The reference may change a list in place.
+            if not isinstance(value, list | dict):
+                self._own_values[slot] = value
+        return value

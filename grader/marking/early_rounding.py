@@ -1,6 +1,7 @@
 """The settings in which a key is worked out as by a student who rounds along the way."""
 
 from collections.abc import Callable, Container, Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,27 +18,37 @@ ROUNDINGS = (
 )
 
 
-def with_rounding(
-    setting: Setting, used: Iterable[str], given: Container[str], to: Precision, calls: bool
-) -> Setting | None:
-    """Rounds the values in `used` that are not `given` and, with `calls`, what functions return.
+class StepValues:
+    """What a key uses that a student may have rounded: earlier values, and functions' results."""
 
-    None if that leaves everything as it was.
-    """
-    changed = {}
-    for name in used:
-        try:
-            value = lookup(setting.names, name)
-        except KeyError:
-            continue
-        if callable(value):
-            if calls:
-                changed[name] = _rounding_result(value, to)
-        elif name not in given and (short := _rounded(value, to)) is not value:
-            changed[name] = short
-    return replace(setting, names=setting.names | changed) if changed else None
+    def __init__(self, setting: Setting, used: Iterable[str], given: Container[str]) -> None:
+        self._setting = setting
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._values: dict[str, Any] = {}
+        for name in used:
+            try:
+                value = lookup(setting.names, name)
+            except KeyError:
+                continue
+            if callable(value):
+                self._functions[name] = value
+            elif name not in given:
+                self._values[name] = value
+
+    def rounded(self, to: Precision, calls: bool) -> Setting | None:
+        """With the values rounded and, with `calls`, the results. None if nothing changes."""
+        changed = {
+            name: short
+            for name, value in self._values.items()
+            if (short := _rounded(value, to)) is not value
+        }
+        for name, function in self._functions.items() if calls else ():
+            changed[name] = _rounding_result(function, to)
+        return replace(self._setting, names=self._setting.names | changed) if changed else None
 
 
+# The same wrapper for every student, so that keys which use it are remembered.
+@lru_cache(maxsize=256)
 def _rounding_result(function: Callable[..., Any], to: Precision) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         result = function(*arguments, **keywords)

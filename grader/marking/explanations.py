@@ -6,27 +6,31 @@ one from mistakes.yaml; rounding along the way.
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from functools import partial
+from operator import attrgetter
+from typing import Any
 
-from grader.answers.base import Part, Setting
+from msgspec import Struct
+
+from grader.answers.base import Part
 from grader.answers.number.verdict import IMPRECISE, LOST_SIGN, ROUGH
 from grader.core.results import Verdict, status_for
 from grader.course.slots import Slot
-from grader.course.swaps import KnownMistake
+from grader.course.swaps import KnownMistake, affecting
 from grader.course.variant import Keys
 from grader.marking.answered import Answered
-from grader.marking.early_rounding import ROUNDINGS, with_rounding
+from grader.marking.early_rounding import ROUNDINGS, StepValues
 from grader.maths.exact import to_fraction
 
-_ALL = Fraction(1)
+_ALL, _NONE = Fraction(1), Fraction(0)
+_STATUS = attrgetter("status")
 # Rounding is tried on answers this near to the key, or where it moves the key this much of the way.
 _NEAR, _OF_THE_WAY = 0.02, 0.05
 # An answer that misses by more than the key's own size is put down to something else.
 _FARTHEST = 1
 
 
-class Explanation(NamedTuple):
+class Explanation(Struct, frozen=True):
     # The answer against the key that this way gives. It explains the entries that are correct.
     matches: Sequence[Verdict]
     verdict: Callable[[], Verdict]
@@ -46,49 +50,50 @@ class Explainer:
     ) -> None:
         self.answered, self.slot, self.observed = answered, slot, observed
         self.keys, self.keys_under = answered.variant.keys, keys_under
-        self.inputs = answered.inputs(slot)
+        self.inputs, self.upstream = answered.inputs(slot), answered.upstream(slot)
         self.own = [answered.judged[at] for at in self.inputs if at in answered.judged]
         self.accepted = all(judged.accepted for judged in self.own)
         # What a match on the student's own values is worth.
         self.share = _ALL
         if not self.accepted:
-            self.share = to_fraction(slot.part.follow_through) * answered.is_grounded(slot)
+            grounded = answered.is_grounded(slot)
+            self.share = to_fraction(slot.part.follow_through) if grounded else _NONE
 
     def all(
         self, known: Sequence[KnownMistake], direct: Sequence[Verdict]
     ) -> Iterator[Explanation]:
-        """`direct` compares the answer with the true key."""
-        followed = self._compare(self.slot.part, self._own_setting) if self.own else direct
-        if self.own:
+        """Those that match some entry. `direct` compares the answer with the true key."""
+        followed = self._compare(self.slot.part, own=True) if self.own else direct
+        if self.own and _fits(followed):
             yield Explanation(followed, partial(_followed, self.share))
         yield from self._listed()
         yield from self._known(known, direct)
         yield from self._rounded(followed)
 
-    @cached_property
-    def _upstream(self) -> list[Slot]:
-        return list(self.answered.upstream(self.slot))
-
-    def _true_setting(self) -> Setting:
-        return self.keys.setting(self.slot)
-
-    def _own_setting(self) -> Setting:
-        return self.keys.setting(self.slot, self.answered.own_value)
-
-    def _compare(self, part: Part, setting: Callable[[], Setting | None]) -> Sequence[Verdict]:
-        return _tried(
-            lambda: part.compare(self.observed, part.key(at)) if (at := setting()) else ()
-        )
+    def _compare(
+        self, part: Part, own: bool, known: KnownMistake | None = None
+    ) -> Sequence[Verdict]:
+        """The answer against a key from the student's `own` earlier answers, or the true ones."""
+        try:
+            keys = self.keys_under(known) if known else self.keys
+            setting = keys.setting(self.slot, self.answered.own_value if own else None)
+            return part.compare(self.observed, part.key(setting))
+        except Exception:
+            # The student's values, or a wrong function, can make the reference raise.
+            return ()
 
     def _listed(self) -> Iterator[Explanation]:
-        slot, render = self.slot, self.keys.keyless(self.slot).render
-        for number, listed in enumerate(slot.part.mistakes, 1):
-            part, code = slot.part.mistaken(listed.answer), listed.code or f"mistake-{number}"
-            verdict = partial(_mistake, partial(render, listed.feedback), code, listed.credit)
-            yield Explanation(self._compare(part, self._true_setting), partial(verdict, _ALL))
-            if slot.earlier or slot.beside:
-                matches = self._compare(part, self._own_setting)
-                yield Explanation(matches, partial(verdict, self.share))
+        slot = self.slot
+        for number, (listed, part) in enumerate(
+            zip(slot.part.mistakes, slot.mistaken, strict=True), 1
+        ):
+            for own in (False, True) if slot.earlier or slot.beside else (False,):
+                if _fits(matches := self._compare(part, own)):
+                    feedback = partial(self.keys.keyless(slot).render, listed.feedback)
+                    code, share = listed.code or f"mistake-{number}", self.share if own else _ALL
+                    yield Explanation(
+                        matches, partial(_mistake, feedback, code, listed.credit, share)
+                    )
 
     def _known(
         self, mistakes: Sequence[KnownMistake], direct: Sequence[Verdict]
@@ -96,31 +101,39 @@ class Explainer:
         slot, words = self.slot, self.answered.variant.words
         # A mistake made further up shows here only if the steps between were left out or wrong.
         throughout = not self.own or not self.accepted or len(self.own) < len(self.inputs)
-        here = words | slot.names
-        reach = words | slot.reach if throughout else here
-        for known in mistakes:
-            if known.affects.isdisjoint(reach):
-                continue
-            feedback = partial(self._feedback, known, direct)
-            verdict = partial(_mistake, feedback, known.code, known.swap.credit)
-            unlikely = partial(self._was_avoided, known)
-            if self.inputs and not known.affects.isdisjoint(here):
-                matches = self._compare(slot.part, partial(self._own_setting_under, known))
-                yield Explanation(matches, partial(verdict, self.share), unlikely)
-            if throughout and self._fits_inputs(known):
-                matches = self._under(known, slot, self.observed)
-                yield Explanation(matches, partial(verdict, _ALL), unlikely)
 
-    def _own_setting_under(self, known: KnownMistake) -> Setting:
-        return self.keys_under(known).setting(self.slot, self.answered.own_value)
+        def explanation(
+            known: KnownMistake, matches: Sequence[Verdict], share: Fraction
+        ) -> Explanation:
+            feedback = partial(self._feedback, known, direct)
+            verdict = partial(_mistake, feedback, known.code, known.swap.credit, share)
+            return Explanation(matches, verdict, partial(self._was_avoided, known))
+
+        here = affecting(tuple(mistakes), slot.names, words)
+        for known in affecting(tuple(mistakes), slot.reach, words) if throughout else here:
+            if (
+                self.inputs
+                and known in here
+                and _fits(matches := self._compare(slot.part, True, known))
+            ):
+                yield explanation(known, matches, self.share)
+            if (
+                throughout
+                and self._fits_inputs(known)
+                and _fits(matches := self._under(known, slot, self.observed))
+            ):
+                yield explanation(known, matches, _ALL)
 
     def _under(self, known: KnownMistake, slot: Slot, observed: Any) -> Sequence[Verdict]:
         """An answer against the key that the mistake gives when it is made throughout."""
-        return _tried(lambda: slot.part.compare(observed, self.keys_under(known).key(slot)))
+        try:
+            return slot.part.compare(observed, self.keys_under(known).key(slot))
+        except Exception:
+            return ()
 
     def _fits_inputs(self, known: KnownMistake) -> bool:
         """Whether the mistake also gives the earlier answers that lead here."""
-        return all(self._gives(known, at) for at in self._upstream)
+        return all(self._gives(known, at) for at in self.upstream)
 
     def _was_avoided(self, known: KnownMistake) -> bool:
         """Whether an earlier answer is right that the mistake would have spoilt."""
@@ -134,10 +147,10 @@ class Explainer:
     def _gives(self, known: KnownMistake, slot: Slot) -> bool:
         judged = self.answered.judged[slot]
         if known not in judged.given_by:
-            judged.given_by[known] = all(
-                match.status not in ("incorrect", "partial") or match.code in ROUGH
-                for match in self._under(known, slot, judged.observed)
-            )
+            matches = judged.direct
+            if matches is None or known.reaches(slot.reach, self.answered.variant.words):
+                matches = self._under(known, slot, judged.observed)
+            judged.given_by[known] = all(map(_is_near_enough, matches))
         return judged.given_by[known]
 
     def _feedback(self, known: KnownMistake, direct: Sequence[Verdict]) -> str:
@@ -151,26 +164,31 @@ class Explainer:
         wrong = [verdict for verdict in followed if 0 < verdict.miss <= _FARTHEST]
         if not wrong or not self.share:
             return
-        part, setting = self.slot.part, self._own_setting()
+        part, setting = self.slot.part, self.keys.setting(self.slot, self.answered.own_value)
         given = self.answered.variant.params.keys() | self.slot.bindings.keys()
+        steps = StepValues(setting, part.uses(), given)
         # Rounding what a function returns would also explain an answer that is merely short.
         short = any(verdict.recognised and verdict.code != IMPRECISE for verdict in wrong)
         hopeful = any(verdict.miss < _NEAR for verdict in wrong)
         for to in ROUNDINGS:
             for calls in (False,) if short else (True, False):
-                rounded = partial(with_rounding, setting, part.uses(), given, to, calls)
-                matches = self._compare(part, rounded)
-                yield Explanation(matches, partial(_rounded_early, str(to)))
+                try:
+                    rounded = steps.rounded(to, calls)
+                    matches = part.compare(self.observed, part.key(rounded)) if rounded else ()
+                except Exception:
+                    matches = ()
+                if _fits(matches):
+                    yield Explanation(matches, partial(_rounded_early, str(to)))
                 if not (hopeful := hopeful or any(map(_has_moved, followed, matches))):
                     return
 
 
-def _tried(compare: Callable[[], Sequence[Verdict]]) -> Sequence[Verdict]:
-    try:
-        return compare()
-    except Exception:
-        # The student's values, or a wrong function, can make the reference raise.
-        return ()
+def _fits(matches: Sequence[Verdict]) -> bool:
+    return "correct" in map(_STATUS, matches)
+
+
+def _is_near_enough(match: Verdict) -> bool:
+    return match.status not in ("incorrect", "partial") or match.code in ROUGH
 
 
 def _has_moved(before: Verdict, after: Verdict) -> bool:

@@ -1,6 +1,7 @@
 """Attaches points to verdicts, and rolls entries and cells up into a part's mark."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from math import fsum
 
 from msgspec.structs import replace
@@ -32,17 +33,25 @@ def score(
         ]
         return roll_up(blank, entries)
     verdict = verdicts[0]
-    earned = worth if verdict.status == "correct" else _sum([worth * float(verdict.credit)])
-    plain = [verdict.detail, verdict.spoiler if spoilers else ""]
+    status, feedback = verdict.status, verdict.feedback
+    full = as_score(worth)
+    earned = full if status == "correct" else _share(worth, verdict.credit)
+    if verdict.detail or verdict.spoiler:
+        lines = [feedback, verdict.detail, verdict.spoiler if spoilers else ""]
+        feedback = "\n".join(filter(None, lines))
     return replace(
         blank,
-        status=verdict.status,
-        score=None if verdict.status == "review" else as_score(earned),
-        max_score=as_score(worth),
-        feedback="\n".join(filter(None, [verdict.feedback, *plain])),
+        status=status,
+        score=None if status == "review" else earned,
+        max_score=full,
+        feedback=feedback,
         code=verdict.code,
-        markup=len(verdict.feedback) * verdict.markup,
+        markup=len(verdict.feedback) if verdict.markup else 0,
     )
+
+
+def _share(worth: float, credit: Fraction) -> float:
+    return _sum([worth * float(credit)]) if credit else 0
 
 
 def roll_up(blank: Mark, cells: Sequence[Mark]) -> Mark:

@@ -36,20 +36,15 @@ def _spelt(steps: int, place: int) -> str:
 
 def _steps(value: Fraction, place: int) -> int:
     """The nearest whole number of units of the `place`, with halves away from zero."""
-    top, bottom = _in_units(*value.as_integer_ratio(), place)
+    top, bottom = value.as_integer_ratio()
+    top, bottom = in_units(top, bottom, place)
     steps = (2 * abs(top) + bottom) // (2 * bottom)
     return -steps if top < 0 else steps
 
 
-def _in_units(top: int, bottom: int, place: int) -> tuple[int, int]:
+def in_units(top: int, bottom: int, place: int) -> tuple[int, int]:
     """top/bottom over ten to the `place`. Marking is mostly this, and Fractions are slow."""
     return (top, bottom * 10**place) if place > 0 else (top * 10**-place, bottom)
-
-
-def gap_in_units(value: Fraction, key: Fraction, place: int) -> tuple[int, int]:
-    """How many units of the `place` lie between the two, as a numerator and a denominator."""
-    (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
-    return _in_units(abs(a * d - c * b), b * d, place)
 
 
 def significant(value: Fraction, figures: int) -> str:
@@ -92,18 +87,24 @@ class Precision(Struct, frozen=True):
         return magnitude(key) - self.sigfigs + 1 if self.sigfigs and key else None
 
     def accepts(self, value: Fraction, key: Fraction) -> bool:
+        (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
+        return self.allows(abs(a * d - c * b), b * d, key)
+
+    def allows(self, top: int, bottom: int, key: Fraction) -> bool:
+        """Whether an answer may lie top/bottom away from the key."""
         if self.tolerance is not None:
-            return abs(value - key) <= self.tolerance * (abs(key) if self.relative else 1)
+            margin = self.tolerance * abs(key) if self.relative else self.tolerance
+            return top * margin.denominator <= margin.numerator * bottom
         place = self.last_place(key)
         if place is None:
-            return value == key
-        gap, unit = gap_in_units(value, key, place)
+            return not top
+        gap, unit = in_units(top, bottom, place)
         return 2 * gap <= unit if self.strict else gap < unit
 
     def rounded(self, value: Fraction) -> Fraction:
         """To the last digit asked for, with halves away from zero."""
         place = self.last_place(value)
-        return value if place is None else Fraction(*_in_units(_steps(value, place), 1, -place))
+        return value if place is None else Fraction(*in_units(_steps(value, place), 1, -place))
 
     def write(self, key: Fraction) -> str:
         if self.decimals is not None:

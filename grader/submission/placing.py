@@ -68,17 +68,24 @@ class _Outline(NamedTuple):
     named: dict[str, list[Address]]
     # The answers at or under each place.
     under: dict[Address, list[Address]]
+    # For each place, those with each folded id under it or its ancestors, innermost first.
+    around: dict[Address, dict[str, list[Address]]]
 
 
 @lru_cache(maxsize=16)
 def _outline(addresses: tuple[Address, ...]) -> _Outline:
-    outline = _Outline({(): {}}, {}, {})
+    outline = _Outline({(): {}}, {}, {}, {})
     for address in addresses:
         for n in range(1, len(address) + 1):
             outline.under.setdefault(address[:n], []).append(address)
     for at in outline.under:
         outline.inside.setdefault(at[:-1], {})[fold(at[-1])] = at
         outline.named.setdefault(fold(at[-1]), []).append(at)
+    for at in ((), *outline.under):
+        around = outline.around[at] = {}
+        for n in range(len(at), -1, -1):
+            for name, place in outline.inside.get(at[:n], {}).items():
+                around.setdefault(name, []).append(place)
     return outline
 
 
@@ -87,7 +94,7 @@ class _Placer:
         self.sheet = sheet
         self.answers = dict.fromkeys(addresses, Answer())
         self.notes: list[Problem] = []
-        self.inside, self.named, self.under = _outline(addresses)
+        self.inside, self.named, self.under, self.around = _outline(addresses)
         # The indent of each place that the sheet has named so far.
         self.indents: dict[Address, int] = {(): -1}
         self.at: Address = ()
@@ -104,11 +111,11 @@ class _Placer:
 
     def read(self, entries: Sequence[SheetEntry]) -> None:
         for number, entry in enumerate(entries):
-            ahead = entries[number + 1 : number + _LOOKAHEAD]
+            ahead = slice(number + 1, number + _LOOKAHEAD)
             if self.heading and entry.indent <= self.heading[0].indent:
                 self.heading = None
             if not entry.name:
-                entry = self._with_name(entry, ahead)
+                entry = self._with_name(entry, entries[ahead])
             if entry.name and (home := self._home(entry)):
                 self._place(entry, home)
                 continue
@@ -116,16 +123,15 @@ class _Placer:
             if self.loose > _MAX_LOOSE_LINES:
                 self._refuse(entry.line, _MAX_LOOSE_LINES)
             if not entry.name:
-                self._unnamed(entry, ahead)
+                self._unnamed(entry, entries[ahead])
             elif self._continues(entry) and entry.source:
                 self._extend(entry.source, entry, ", " if entry.name.isdigit() else " ")
             else:
-                self._unknown(entry, ahead)
+                self._unknown(entry, entries[ahead])
 
     def _open(self, name: str) -> list[Address]:
         """The places with this id under the current one or its ancestors, innermost first."""
-        parents = [self.inside.get(self.at[:n], {}) for n in range(len(self.at), -1, -1)]
-        return [parent[name] for parent in parents if name in parent]
+        return self.around[self.at].get(name, [])
 
     def _parent(self, entry: SheetEntry) -> Address:
         """The place that the entry's indent puts it under."""
@@ -153,16 +159,16 @@ class _Placer:
         return homes[0] if len(homes) == 1 else None
 
     def _place(self, entry: SheetEntry, home: Address) -> None:
-        for n in range(1, len(home)):
-            self.indents.setdefault(home[:n], entry.indent - 1)
+        if home[:-1] not in self.indents:
+            for n in range(1, len(home)):
+                self.indents.setdefault(home[:n], entry.indent - 1)
         self.at, self.line, self.indents[home], self.heading = home, entry.line, entry.indent, None
         self.width = entry.indent + len(entry.source)
         if home in self.answers:
             null = entry.value.null and bool(entry.value.text)
             self.given.setdefault(home, []).append(Answer(written(entry.value), entry.line, null))
             return
-        for at in self.under[home]:
-            self.answers[at] = Answer(line=entry.line)
+        self.answers.update(dict.fromkeys(self.under[home], Answer(line=entry.line)))
         if entry.value.kind == "map":
             self.read(entry.inner())
         elif entry.text:

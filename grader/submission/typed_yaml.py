@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 
 from msgspec import Struct
 
@@ -17,7 +18,9 @@ from grader.core.yamltree import Malformed, YamlNode, YamlTooLarge
 _KEY = re.compile(r""" *("[^"\n]*"|'[^'\n]*'|(?!- )[^\s#:"'\[\]{}|>][^:：#]*)[:：]""")
 _ITEM = re.compile(r" *-(?: |$)")
 _BRACED = re.compile(r"\s*(?:--- )?(?:!!map )?\{")
-_RULE = re.compile(r"(?:---+|\.\.\.|%YAML [\d.]+) *|```.*")
+# These two start with the line break before them, which is far quicker to search for than ^.
+_RULE = re.compile(r"\n(?:(?:---+|\.\.\.|%YAML [\d.]+) *|```.*)$", re.M)
+_INDENT = re.compile("\n[ \t\xa0\u3000]+")
 _ANCHOR = re.compile(r"(?:&[\w-]+(?: +|$)|!!(?:str|float|int|bool|null|seq|map)(?: +|$)){0,4}")
 _ALIAS = re.compile(r"(?:[:,\[-]) *\*([\w-]+) *(?:[,\]}]|$)", re.M)
 _BLOCK = re.compile(r"[|>][-+1-9]{0,2}(?: +#.*)?")
@@ -83,10 +86,9 @@ def read_entries(text: str) -> list[SheetEntry]:
     # JSON writes a character such as 𝜎 as two escapes, which YAML refuses.
     if "\\u" in text:
         text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
-    lines = [_indented(line) for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+    lines = _tidied(text).split("\n")
     if len(lines) > yamltree.MAX_NODES:
         raise YamlTooLarge(0, f"A sheet can have at most {yamltree.MAX_NODES:,} lines.")
-    lines = ["" if _RULE.fullmatch(line) else line for line in lines]
     start = next((n for n, line in enumerate(lines) if _BRACED.match(line) or _KEY.match(line)), 0)
     if _BRACED.match(lines[start]):
         return _document("\n" * start + "\n".join(lines[start:]))
@@ -105,28 +107,42 @@ def _document(text: str) -> list[SheetEntry]:
 
 
 def _scan(lines: Sequence[str]) -> Iterator[SheetEntry]:
-    at = 0
-    # Lines before this one were already tried as one YAML value.
-    tried = 0
-    while at < len(lines):
-        line, end = lines[at], at + 1
-        if not _is_empty(line):
-            key = _KEY.match(line)
-            value = line[key.end() if key else 0 :].strip()
-            if key and value.startswith(("&", "!!")):
-                value = _ANCHOR.sub("", value, 1)
-            node = None
-            if _may_be_yaml(value, lines, at):
-                last = _end_of(lines, at, items=not value) if at >= tried and key else end
-                tried = max(tried, last)
-                if last > end and (node := _yaml(value, lines[end:last], at, _depth(line))):
-                    end = last
-                node = node or _yaml(value, (), at, 0)
-            node = node or YamlNode("scalar", at + 1, _as_typed(value), quoted=bool(value))
-            yield SheetEntry(
-                at + 1, _depth(line), _name(key[1]) if key else "", node, _as_typed(line)
-            )
-        at = end
+    # Lines before `end` are read. Those before `tried` were already tried as one YAML value.
+    end = tried = 0
+    filled = [at for at, line in enumerate(lines) if not _is_empty(line)]
+    for at, following in zip_longest(filled, filled[1:]):
+        if at < end:
+            continue
+        line, end = _split_line(lines[at]), at + 1
+        node = None
+        if _may_be_yaml(line, lines[following] if following else ""):
+            last = _end_of(lines, at, items=not line.value) if at >= tried and line.named else end
+            tried = max(tried, last)
+            if last > end and (node := _yaml(line.value, lines[end:last], at, line.depth)):
+                end = last
+            node = node or _yaml(line.value, (), at, 0)
+        node = node or YamlNode("scalar", at + 1, line.typed, bool(line.value))
+        yield SheetEntry(at + 1, line.depth, line.name, node, line.whole)
+
+
+class _Line(Struct, frozen=True, gc=False):
+    depth: int
+    named: bool
+    name: str
+    # What follows the name.
+    value: str
+    # The value, and the whole line, as a student means them.
+    typed: str
+    whole: str
+
+
+def _split_line(line: str) -> _Line:
+    key = _KEY.match(line)
+    value = line[key.end() if key else 0 :].strip()
+    if key and value.startswith(("&", "!!")):
+        value = _ANCHOR.sub("", value, 1)
+    name = _name(key[1]) if key else ""
+    return _Line(_depth(line), bool(key), name, value, _as_typed(value), _as_typed(line))
 
 
 def _name(key: str) -> str:
@@ -134,12 +150,12 @@ def _name(key: str) -> str:
     return node.text if node else key.strip()
 
 
-def _indented(line: str) -> str:
-    if line.isascii() and "\t" not in line:
-        return line
-    body = line.lstrip(" \t\xa0\u3000")
-    lead = line[: len(line) - len(body)]
-    return (lead.replace("\t", "    ") if "\t" in lead else lead).replace("\xa0", " ") + body
+def _tidied(text: str) -> str:
+    """With one kind of line break, spaces for indents, and no fences or document markers."""
+    text = "\n" + text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\t" in text or "\xa0" in text:
+        text = _INDENT.sub(lambda found: found[0].replace("\t", "    ").replace("\xa0", " "), text)
+    return _RULE.sub("\n", text)[1:]
 
 
 def _is_empty(line: str) -> bool:
@@ -150,13 +166,12 @@ def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _may_be_yaml(value: str, lines: Sequence[str], at: int) -> bool:
+def _may_be_yaml(line: _Line, below: str) -> bool:
     """Whether a program, or a student who used quotes properly, may have written this value."""
-    if value and value[0] != "#":
-        return value[0] in "\"'{[|>" or value in ("null", "~")
-    below = next((lines[n] for n in range(at + 1, len(lines)) if not _is_empty(lines[n])), "")
+    if line.value and line.value[0] != "#":
+        return line.value[0] in "\"'{[|>" or line.value in ("null", "~")
     if _ITEM.match(below):
-        return _depth(below) >= _depth(lines[at])
+        return _depth(below) >= line.depth
     return below.lstrip().startswith(("'", '"', "{")) and not _KEY.match(below)
 
 

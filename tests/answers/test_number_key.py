@@ -186,7 +186,7 @@ def test_keys_through_numpy(course_of, answer, options, key, doubt):
     course = course_of({"a": number(answer, **options)}, NUMPY, let={"early": "loss(30)"})
     variant = variant_of(course)
     (slot,) = variant.plan.slots()
-    doubts = " ".join(slot.part.doubts(variant.keys.key(slot), variant.keys.setting(slot)))
+    doubts = " ".join(variant.doubts(slot))
     assert doubt in doubts if doubt else not doubts
     assert key in (None, variant.keys.written(slot))
 

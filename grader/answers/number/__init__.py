@@ -20,6 +20,7 @@ from grader.core.errors import Problem
 from grader.core.results import Verdict
 from grader.maths.expressions import names_in
 from grader.maths.numbers import Notation, Typed, read_number
+from grader.maths.repeats import remembered
 from grader.maths.sides import quantities_in
 
 _notation = lru_cache(maxsize=256)(Notation)
@@ -86,12 +87,18 @@ class NumberForm(TypedForm, frozen=True, tag="number"):
     asked: tuple[str, ...] = ()
 
     def read(self, text: str) -> Reading:
-        notation = self.notation
-        typed = read_number(text, notation, self.asked)
-        return Reading(typed, f"{typed} {notation.unit}".strip())
+        return _reading(self, text)
 
     def space(self) -> Space:
         return Space(width=52, unit=self.unit)
+
+
+# Students who share a key mostly type the same digits.
+@lru_cache(maxsize=4096)
+def _reading(form: NumberForm, text: str) -> Reading:
+    notation = form.notation
+    typed = read_number(text, notation, form.asked)
+    return Reading(typed, f"{typed} {notation.unit}".strip())
 
 
 class Number(Numeric, frozen=True, tag="number"):
@@ -104,8 +111,15 @@ class Number(Numeric, frozen=True, tag="number"):
         return NumberForm(instruction=self.asks_for(), asked=asked, **self.form_options())
 
     def key(self, setting: Setting) -> NumberKey:
-        key = number_key(work_out(self.answer, setting.names), self.answer, self.precision)
+        key = remembered(self._model, self._uses, setting.names)
         return replace(key, acceptance=acceptance(self.accept, setting)) if self.accept else key
+
+    def _model(self, names: dict[str, Any]) -> NumberKey:
+        return number_key(work_out(self.answer, names), self.answer, self.precision)
+
+    @cached_property
+    def _uses(self) -> Set[str]:
+        return names_in(self.answer)
 
     def mistaken(self, answer: str) -> Part:
         return replace(self, answer=answer, accept=())

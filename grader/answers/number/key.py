@@ -107,7 +107,8 @@ def _moves(
 
 def is_wild(value: Fraction, usual: Fraction) -> bool:
     """So far above the `usual` size that it could keep the reference busy for ever."""
-    return abs(value.numerator) // value.denominator > 1000 * (abs(int(usual)) + 11)
+    (a, b), (c, d) = value.as_integer_ratio(), usual.as_integer_ratio()
+    return abs(a) // b > 1000 * (abs(c) // d + 11)
 
 
 def carried(typed: Typed, key: NumberKey, usual: Fraction) -> Any:

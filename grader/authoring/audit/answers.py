@@ -70,7 +70,7 @@ def answer_findings(variant: Variant) -> Iterator[Finding]:
 
 
 def _model_answer(variant: Variant, slot: Slot, written: str, judge: Judge) -> Iterator[Finding]:
-    for doubt in slot.part.doubts(variant.keys.key(slot), variant.keys.setting(slot)):
+    for doubt in variant.doubts(slot):
         yield Finding(place_of_slot(variant, slot), doubt)
     by_hand = slot.part.marked == "hand"
     if by_hand and not written:
