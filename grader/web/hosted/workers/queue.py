@@ -19,6 +19,9 @@ from grader.web.hosted.refusals import Unavailable
 if TYPE_CHECKING:
     from grader.web.hosted.classroom import Classroom
 
+# A stored job names its module, so change this when one moves. The sweep sends what was waiting.
+_NAME = "class-2"
+
 
 class Queue:
     def __init__(self, classroom: "Classroom") -> None:
@@ -29,10 +32,10 @@ class Queue:
         url = self._classroom.database.url
         if self._classroom.database.is_sqlite:
             file = self._classroom.folder / "queue.db"
-            return Huey("class", results=False, storage_class=SqliteStorage, filename=str(file))
+            return Huey(_NAME, results=False, storage_class=SqliteStorage, filename=str(file))
         address = url.set(drivername="postgresql").render_as_string(hide_password=False)
         options = {"dsn": address, "connect_timeout": 5, "blocking": False}
-        return Huey("class", results=False, storage_class=PostgresStorage, **options)
+        return Huey(_NAME, results=False, storage_class=PostgresStorage, **options)
 
     @cached_property
     def _job(self) -> Any:
