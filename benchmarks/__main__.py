@@ -1,4 +1,4 @@
-"""Runs the named benchmarks, or all of them, and prints Markdown tables."""
+"""Runs the named benchmarks, or all but the soak, and prints Markdown tables."""
 
 import compileall
 import importlib
@@ -29,7 +29,7 @@ def main() -> None:
     # As pip does on installing. Without it, every command would compile its source first.
     compileall.compile_dir(Path(grader.__file__).parent, quiet=1)
     found = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
-    for name in sys.argv[1:] or [name for name in found if name != "__main__"]:
+    for name in sys.argv[1:] or [name for name in found if name not in ("__main__", "soak")]:
         module = importlib.import_module(f"benchmarks.{name}")
         if hasattr(module, "measure"):
             print(f"\n## {name}\n\n| Work | Measured | Baseline | Ratio | Target |")

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -75,6 +76,11 @@ class _Server:
     def megabytes(self, kind: str) -> float:
         texts = ((each / "smaps_rollup").read_text() for each in self._processes())
         return sum(int(re.findall(rf"^{kind}: +(\d+)", text, re.M)[0]) for text in texts) / 1024
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def _send(link: HTTPConnection, token: str, path: str, body: Any = None) -> bytes:

@@ -1,12 +1,8 @@
 """A hosted class on each database, with a clock that the test moves."""
 
 import os
-import shutil
-import subprocess
-import tempfile
+from contextlib import closing
 from datetime import datetime, timezone
-from itertools import count
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +11,7 @@ from grader.web.hosted.accounts.people import add_person, issue_token, person_wi
 from grader.web.hosted.app import create_app
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.publishing import publish
+from tests.web.hosted.postgres import Postgres, programs
 
 COURSE = {
     "exercises/add.yaml": {
@@ -31,54 +28,13 @@ COURSE = {
 QUIZ = {"title": "Week one", "exercises": ["add", "seven"], "opens": "2020-01-01 09:00 UTC"}
 
 
-class Postgres:
-    """A server of the tests' own, reached by a socket in its folder."""
-
-    def __init__(self, programs):
-        self.programs, self.folder = programs, Path(tempfile.mkdtemp(prefix="grader-pg-"))
-        # PostgreSQL refuses to run as root.
-        self.user = "nobody" if os.geteuid() == 0 else None
-        if self.user:
-            shutil.chown(self.folder, self.user)
-        self._names = count()
-        self._run("initdb", "-D", "data", "-U", "grader", "-A", "trust", "-E", "UTF8", "--no-sync")
-        self.start()
-
-    def _run(self, program, *arguments):
-        command = [self.programs / program, *arguments]
-        subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
-
-    def start(self):
-        # Killed processes lose nothing without fsync. With it, recovery flushes every file of
-        # every test's database, which can take minutes.
-        options = f"-k {self.folder} -c listen_addresses='' -c fsync=off"
-        self._run("pg_ctl", "start", "-D", "data", "-l", "log", "-w", "-o", options)
-
-    def stop(self):
-        self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
-
-    def new_database(self):
-        import psycopg
-
-        name = f"class{next(self._names)}"
-        where = {"host": str(self.folder), "user": "grader", "dbname": "postgres"}
-        with psycopg.connect(**where, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"postgresql://grader@/{name}?host={self.folder}"
-
-
 @pytest.fixture(scope="session")
 def postgres():
-    found = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
-    )
-    if not found:
+    if not programs():
         stop = pytest.fail if os.environ.get("GRADER_TESTS_NEED_TOOLS") == "1" else pytest.skip
         stop("PostgreSQL is not installed.")
-    server = Postgres(Path(found).resolve().parent)
-    yield server
-    server.stop()
-    shutil.rmtree(server.folder)
+    with closing(Postgres()) as server:
+        yield server
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
