@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from grader.core.errors import Unreadable
-from grader.sandbox.syntax import check_size, lines_of, parse
+from grader.sandbox.syntax import MOST_PARSED, check_size, lines_of, parse
 
 CELL_MARK = "# %% cell "
 # Heads a handout's code cell, and names the file that it stands for.
@@ -14,7 +14,6 @@ _LOOKS_LIKE = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)')
 _MAGIC = re.compile(r"([ \t]*)(?:[%!?].*|[\w.]+\?{1,2}|\w+ *= *[%!].*|pip install .*)")
 _TIMED = re.compile(r"([ \t]*)%time +(\S.*)")
 _PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%prun")
-_MOST_MAGICS = 50
 
 
 class _Metadata(msgspec.Struct):
@@ -63,23 +62,27 @@ def code_cells(name: str, text: str) -> str:
     """Raises `Unreadable`."""
     sources = [cell.text for cell in read_notebook(name, text).cells if cell.cell_type == "code"]
     check_size(sum(map(len, sources)))
-    return "".join(
-        f"{CELL_MARK}{number}\n{_without_magics(source)}\n"
-        for number, source in enumerate(sources, 1)
-        if source.strip()
-    )
+    cells, room = [], MOST_PARSED
+    for number, source in enumerate(sources, 1):
+        if source.strip():
+            # A cell is parsed again for each magic, so the notebook's cells share one allowance.
+            code, removed = _without_magics(source, most=max(1, room // len(source)))
+            room -= removed * len(source)
+            cells.append(f"{CELL_MARK}{number}\n{code}\n")
+    return "".join(cells)
 
 
-def _without_magics(cell: str) -> str:
-    """The cell as plain Python, keeping every line's number."""
+def _without_magics(cell: str, most: int) -> tuple[str, int]:
+    """The cell as plain Python that keeps every line's number, and how many magics it had."""
     if cell.lstrip().startswith("%%") and not cell.lstrip().startswith(_PYTHON_MAGICS):
-        return ""
+        return "", 0
     lines = lines_of(cell)
     # IPython takes the first line's indentation off every line.
     indent = re.split(r"\S", next(filter(str.strip, lines), ""), maxsplit=1)[0]
     lines = [line.removeprefix(indent) for line in lines]
     # Only lines that Python rejects are touched: `% 2` may continue an expression.
-    for _ in range(_MOST_MAGICS):
+    removed = 0
+    while removed < most:
         try:
             parse("\n".join(lines))
             break
@@ -88,7 +91,8 @@ def _without_magics(cell: str) -> str:
                 break
         except (ValueError, RecursionError, MemoryError):
             break
-    return "\n".join(lines)
+        removed += 1
+    return "\n".join(lines), removed
 
 
 def _remove_magic(lines: list[str], at: int) -> bool:

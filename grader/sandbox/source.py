@@ -19,6 +19,7 @@ from grader.sandbox.cell_order import in_running_order
 from grader.sandbox.notebook import CELL_MARK, code_cells, is_notebook
 from grader.sandbox.syntax import (
     MAX_CHARACTERS,
+    MAX_TOTAL_CHARACTERS,
     MOST_BROKEN,
     Block,
     block_of,
@@ -29,6 +30,9 @@ from grader.sandbox.syntax import (
 )
 
 _MAX_SIBLINGS = 50
+# A syntax tree takes hundreds of bytes for a character, so what is kept is limited by length.
+_MOST_KEPT_CHARACTERS = MAX_CHARACTERS + MAX_TOTAL_CHARACTERS
+_MOST_KEPT_FILES = 128
 _UNUSUAL = re.compile(r"[^ -~\n\t]")
 _CODING_LINE = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=]")
 # What a block that does not parse was meant to define, even if `def` is misspelt or left out.
@@ -45,6 +49,10 @@ class Statement(NamedTuple):
     defines: set[str]
     # For a block with a syntax error: what to tell its writer. `node` then raises the error.
     fault: str = ""
+
+
+# By file and text, least recently used first.
+_kept: dict[tuple[str, str], tuple[Statement, ...]] = {}
 
 
 @lru_cache(maxsize=4)
@@ -64,14 +72,15 @@ def siblings_of(file: str, text: str, files: Mapping[str, bytes]) -> tuple[tuple
     """The submission's other Python files that `text` may import, directly or not."""
     others = {name for name in files if name.endswith(".py") and name != file}
     found: dict[str, bytes] = {}
-    texts = [text.encode(errors="replace")]
+    texts, room = [text.encode(errors="replace")], MAX_TOTAL_CHARACTERS
     while texts and others:
         mentions = texts.pop()
         for name in sorted(other for other in others if os.fsencode(other[:-3]) in mentions):
             others.remove(name)
             with suppress(GraderError):
-                if len(data := files[name]) <= MAX_CHARACTERS and len(found) < _MAX_SIBLINGS:
-                    found[name] = data
+                data = files[name]
+                if len(data) <= min(room, MAX_CHARACTERS) and len(found) < _MAX_SIBLINGS:
+                    found[name], room = data, room - len(data)
                     texts.append(data)
     return tuple(found.items())
 
@@ -90,18 +99,27 @@ def position(text: str, line: int) -> str:
     return f"line {line}"
 
 
-@lru_cache(maxsize=128)
 def statements_of(file: str, text: str) -> tuple[Statement, ...]:
     """Raises `Unreadable` if the text is too long, too deeply nested or not text at all."""
     check_size(len(text))
+    with compiling():
+        statements = _kept[file, text] = _kept.pop((file, text), None) or _statements(file, text)
+        while (
+            len(_kept) > _MOST_KEPT_FILES
+            or sum(len(each) for _, each in _kept) > _MOST_KEPT_CHARACTERS
+        ):
+            del _kept[next(iter(_kept))]
+    return statements
+
+
+def _statements(file: str, text: str) -> tuple[Statement, ...]:
     if "\0" in text:
         raise Unreadable("This is not Python code: it holds null bytes.")
     try:
-        with compiling():
-            if not text.startswith(CELL_MARK):
-                with suppress(SyntaxError):
-                    return tuple(_compiled(file, ast.parse(text).body))
-            return _around_errors(file, text)
+        if not text.startswith(CELL_MARK):
+            with suppress(SyntaxError):
+                return tuple(_compiled(file, ast.parse(text).body))
+        return _around_errors(file, text)
     except ValueError as error:
         raise Unreadable(f"This is not Python code: {error}.") from None
     except (RecursionError, MemoryError):

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from grader.core.errors import Unreadable
 
 MAX_CHARACTERS = 200_000
+# For the files that one file imports, and for those that are searched for one function.
+MAX_TOTAL_CHARACTERS = 2 * MAX_CHARACTERS
 # Past these, looking for the sound blocks would take too long.
 MOST_BROKEN = 200
 _MOST_BLOCKS = 5000
-_MOST_PARSED = 3 * MAX_CHARACTERS
+MOST_PARSED = 3 * MAX_CHARACTERS
 _STARTS_BLOCK = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"@|(?:async )?def\b|class\b", re.I)
 _MISSPELT_DEF = re.compile(r"(?!return|if|while|for)(?:\w+ )?\w+\(.*\):")
@@ -87,14 +89,14 @@ def split(lines: list[str], whole: Block) -> list[Block]:
             if not (longer.error and any(sign in longer.error.msg for sign in _UNFINISHED)):
                 break
             longer = block_of(lines, start, edges[further])
-            if (parsed := parsed + _size(lines, longer)) > _MOST_PARSED:
+            if (parsed := parsed + _size(lines, longer)) > MOST_PARSED:
                 return [whole]
             if not longer.error:
                 block, at = longer, further
         if block.error:
             block = _with_its_function(lines, block, blocks)
             broken, parsed = broken + 1, parsed + _size(lines, block)
-            if broken > MOST_BROKEN or parsed > _MOST_PARSED:
+            if broken > MOST_BROKEN or parsed > MOST_PARSED:
                 return [whole]
         blocks.append(block)
     return blocks

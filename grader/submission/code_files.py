@@ -2,7 +2,8 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import PurePosixPath
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from grader.answers.base import Reading
 from grader.answers.code.form import CodeForm, Written
 from grader.core.errors import Unreadable
 from grader.sandbox.source import source_of
+from grader.sandbox.syntax import MAX_CHARACTERS, MAX_TOTAL_CHARACTERS
 from grader.submission.code_cells import DEFINED, texts_for
 
 # The most files that are compiled in search of one function.
@@ -51,20 +53,19 @@ def versions_of(form: CodeForm, files: Mapping[str, bytes]) -> list[Source]:
     names = [name for name in files if name == wanted or not _TESTS.fullmatch(_base(name))]
     names.sort(key=lambda name: (name != wanted, not stem.match(_base(name))))
     sources = [each for name in names for each in _alternatives(form, _text_of(name, files))]
-    named = [
-        _read(form, each, files) for each in sources[:_MAX_FILES] if stem.match(_base(each.name))
-    ]
+    alike = (each for each in sources if stem.match(_base(each.name)))
+    named = [_read(form, each, files) for each in _within_limits(alike)]
     others = [each for each in sources if not stem.match(_base(each.name))]
     worked = [each for each in named if each.is_work]
     claimed = [
         _read(form, each, files)
-        for each in [each for each in others if form.claims(each.text)][:_MAX_FILES]
+        for each in _within_limits(each for each in others if form.claims(each.text))
         if not worked or _is_version(each, worked[0], files)
     ]
     worked += (each for each in claimed if each.is_work)
     if not worked:
         # A notebook may define the function without `def`, as in `tanh = np.tanh`.
-        notebooks = [each for each in others if _is_notebook(each, files)][:_MAX_FILES]
+        notebooks = _within_limits(each for each in others if _is_notebook(each, files))
         worked = [each for each in (_read(form, one, files) for one in notebooks) if each.is_work]
     # A file that imports the function is no rival to the one that defines it.
     worked = [each for each in worked if not each.only_imports] or worked[:1]
@@ -73,6 +74,17 @@ def versions_of(form: CodeForm, files: Mapping[str, bytes]) -> list[Source]:
     broken = [each for each in named + others if each.fault]
     broken = [each for each in broken if each in named or _is_notebook(each, files)]
     return (worked or broken or named or claimed)[:1]
+
+
+def _within_limits(sources: Iterable[Source]) -> Iterator[Source]:
+    """As many as can be compiled quickly. Two always can, so a rival version is still seen."""
+    size = 0
+    for source in islice(sources, _MAX_FILES):
+        # One that is too long is refused without being compiled.
+        size += len(source.text) if len(source.text) <= MAX_CHARACTERS else 0
+        if size > MAX_TOTAL_CHARACTERS:
+            return
+        yield source
 
 
 def _base(name: str) -> str:

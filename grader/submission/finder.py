@@ -92,17 +92,18 @@ class Found(Struct):
 
     def submission(self, name: str, home: str = "") -> Submission:
         """The fullest sheet comes first. `home` is the folder that messages put before files."""
-        sheets, unread, errors = [], list(self.unread), []
+        sheets, unread, problems = [], list(self.unread), []
         for data, file in self.answered.items():
             read = read_answer_cells if data in self.notebooks else read_sheet
             try:
                 if sheet := read(data, str(Path(home, file.label))):
                     sheets.append(sheet)
             except SubmissionError as error:
-                errors.append(error)
+                # Not the error, whose traceback would keep the whole sheet's lines in memory.
+                problems.append(error.problems)
                 unread += [file.label] if data.strip() else []
-        if errors and not sheets:
-            raise errors[0]
+        if problems and not sheets:
+            raise SubmissionError(*problems[0])
         if len(sheets) > 1:
             sheets.sort(key=_fullness, reverse=True)
         first = sheets[0] if sheets else None

@@ -13,6 +13,10 @@ from grader.submission.stores import Archive, Store, base_name, refusal
 
 MAX_BYTES = 50_000_000
 MAX_FILES = 2_000
+# With litter, such as a virtual environment.
+MAX_ZIP_ENTRIES = 50_000
+# Starts each entry in a zip's index.
+_ZIP_ENTRY = b"PK\1\2"
 # How many folders or zips may be wrapped around the work.
 MAX_DEPTH = 8
 # Where the site keeps a file before anything in it is replaced.
@@ -69,6 +73,9 @@ class File(Struct, frozen=True, dict=True):
         store, folder = self.store, self.path
         if not self.is_folder:
             data = self.read(MAX_BYTES)
+            # Counted first, since opening a zip takes a kilobyte of memory for each entry.
+            if data.count(_ZIP_ENTRY) > MAX_ZIP_ENTRIES:
+                raise refusal(self.path, f"This archive has over {MAX_ZIP_ENTRIES:,} entries.")
             store, folder = Archive(io.BytesIO(data), self.path, len(data)), ""
         folders, zipped = (*self.folders, self.name), self.zipped or self.is_zip
         return [

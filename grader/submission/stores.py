@@ -6,6 +6,7 @@ import stat
 import struct
 import zipfile
 import zlib
+from bisect import bisect_left
 from pathlib import Path
 from typing import IO, Protocol
 
@@ -90,8 +91,7 @@ class Archive:
             self.zip = zipfile.ZipFile(source)
         except _DAMAGE as error:
             raise refusal(name, "This is not a zip archive, or it is damaged.") from error
-        self.files: dict[str, zipfile.ZipInfo] = {}
-        self.folders: dict[str, set[str]] = {"": set()}
+        self.entries: dict[str, zipfile.ZipInfo] = {}
         entries = self.zip.infolist()
         unpacked = sum(entry.file_size for entry in entries)
         limit = min(MAX_UNPACKED, max(FREE_BYTES, size * MAX_RATIO))
@@ -104,6 +104,7 @@ class Archive:
         for entry in entries:
             if danger := self._add(entry):
                 raise refusal(name, f"This archive is refused: '{entry.filename[:200]}' {danger}.")
+        self.paths = sorted(self.entries)
 
     def _add(self, entry: zipfile.ZipInfo) -> str:
         """Indexes the entry, or says what is unsafe about it."""
@@ -122,21 +123,25 @@ class Archive:
         # Python unpacks the other methods without a bound on memory.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             return "is not compressed with deflate"
-        folder = ""
-        for depth, name in enumerate(names, 1):
-            inner = folder + name + ("/" if depth < len(names) or path.endswith("/") else "")
-            self.folders.setdefault(folder, set()).add(inner)
-            folder = inner
-        if not path.endswith("/") and self.files.setdefault(folder, entry) is not entry:
+        if names and path.endswith("/"):
+            self.entries["/".join(names) + "/"] = entry
+        elif names and self.entries.setdefault("/".join(names), entry) is not entry:
             return "is in it twice"
         return ""
 
     def list(self, folder: str) -> list[str]:
-        return sorted(self.folders.get(folder, ()))
+        inside = []
+        at = bisect_left(self.paths, folder + "\0")
+        while at < len(self.paths) and self.paths[at].startswith(folder):
+            name, slash, _ = self.paths[at].removeprefix(folder).partition("/")
+            inside.append(folder + name + slash)
+            # "0" is the character after "/", so this passes over all that the inner folder holds.
+            at = bisect_left(self.paths, f"{folder}{name}0", at) if slash else at + 1
+        return inside
 
     def read(self, path: str, size: int, home: str) -> bytes:
         try:
-            with self.zip.open(self.files[path]) as stream:
+            with self.zip.open(self.entries[path]) as stream:
                 return stream.read(size)
         except _DAMAGE as error:
             raise refusal(path, "This file is damaged in the archive.") from error

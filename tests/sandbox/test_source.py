@@ -3,7 +3,8 @@ import json
 import pytest
 
 from grader.core.errors import Unreadable
-from grader.sandbox.source import definition, printable, source_of, statements_of
+from grader.sandbox import notebook as notebooks
+from grader.sandbox.source import definition, printable, siblings_of, source_of, statements_of
 
 TEXT = "# σ é\ndef f():\n    return 1\n"
 
@@ -44,6 +45,7 @@ def test_python_files_as_editors_save_them(data):
         (["my notes go here", "def f():\n    pass", "y = 2\nprint(f("], {"f", "y"}),
         (["def f(:", "def f(): return 1", "s = '''", "x = 1 # '''"], {"f", "x"}),
         (["!pip install a \\\n  b \\\n  c\nx = 1", "%time y = 2", "  z = 3\n  z"], {"x", "y", "z"}),
+        (["!ls\n" * 60 + "x = 1"], {"x"}),
     ],
 )
 def test_notebooks_lose_only_their_magics_and_broken_notes(cells, names):
@@ -104,3 +106,26 @@ def test_a_broken_cell_replaces_nothing():
 
 def test_control_characters_are_spelt_out():
     assert printable("σ\x1b[2J\r\ud800\n") == "σ\\x1b[2J\\r\\ud800\n"
+
+
+def test_long_cells_are_not_parsed_again_for_every_magic(monkeypatch):
+    parsed, parse = [], notebooks.parse
+    monkeypatch.setattr(notebooks, "parse", lambda text: parsed.append(len(text)) or parse(text))
+    cell = "#" * 40_000 + "\n!ls" * 50
+    text = source_of("a.py", notebook(cell, cell, "%matplotlib inline\nimport math"))
+    assert sum(parsed) < 700_000
+    assert "math" in defined(text)
+
+
+def test_imported_files_are_limited_in_all():
+    files = {f"{name}.py": b"#" * 150_000 for name in ("one", "three", "two")} | {"zero.py": b""}
+    found = siblings_of("a.py", "import one, two, three, zero", files)
+    assert [name for name, _ in found] == ["one.py", "three.py", "zero.py"]
+
+
+def test_only_so_much_code_is_kept_compiled():
+    first = statements_of("a.py", TEXT)
+    assert statements_of("a.py", TEXT) is first
+    for name in "bcde":
+        statements_of(f"{name}.py", "#" * 190_000)
+    assert statements_of("a.py", TEXT) is not first

@@ -11,6 +11,7 @@ import pytest
 
 import grader
 from grader.core.seals import sealed
+from grader.submission import listing
 from grader.submission.contents import read_contents
 from grader.submission.stores import open_store
 
@@ -204,3 +205,25 @@ def test_a_notebook_may_hold_the_answers_of_a_quiz_without_code(make_course, fol
     path = folder({"answers.yaml": BLANK, "mine.ipynb": notebook("2 + 3")})
     assert statuses(course, path) == "review"
     assert read_contents(open_store(path), [("", "")], "sample", False).found.aside
+
+
+def test_a_zip_is_listed_as_its_folder_is(folder):
+    files = dict.fromkeys(["a.b", "a/b/c", "a/b0", "a/b.c", "a0/d", "a b/e", "f"], "text")
+    path = folder({"all.zip": zipped(files | {"./": "", "a/": "", "a/b/": ""})}) / "all.zip"
+    archive, plain = open_store(path), open_store(folder(files))
+    for inner in ("", "a/", "a/b/", "a0/", "a b/"):
+        assert archive.list(inner) == plain.list(inner)
+
+
+def test_a_zip_of_very_many_entries_is_not_opened(course, folder, monkeypatch):
+    monkeypatch.setattr(listing, "MAX_ZIP_ENTRIES", 2)
+    assert statuses(course, folder({"work.zip": zipped(WORK)})) == "correct correct"
+    with pytest.raises(grader.SubmissionError, match="has over 2 entries"):
+        grader.grade(course, folder({"work.zip": zipped(WORK | {".git/HEAD": ""})}))
+
+
+def test_long_copies_are_searched_only_so_far_but_a_rival_is_seen(course, folder):
+    copies = {f"work ({n}).py": OTHER + "#" * 190_000 + str(n) for n in range(1, 5)}
+    files = WORK | copies | {"work (4).py": DONE.replace("2 * x", "x * 2") + "#" * 190_000}
+    mark = grader.grade(course, folder(files)).parts[1]
+    assert mark.feedback.startswith("work.py and work (1).py have different versions")
