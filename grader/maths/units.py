@@ -107,6 +107,8 @@ def _readings(text: str) -> Iterator[Any]:
     for spelling in dict.fromkeys(spellings):
         try:
             unit = _registry().parse_units(spelling)
+            # It parses dB/km, but fails on asking what that measures.
+            _registry().get_dimensionality(unit)
         except Exception:
             # Its parser raises many kinds of error, its tokeniser's among them.
             continue

@@ -254,3 +254,8 @@ def test_the_audit_faults_a_question_that_can_be_copied(make_course, cli, solve_
 def test_unusual_answers_are_no_fault_of_the_grader(make_course, mark, part, typed, statuses):
     found = mark(make_course({"parts": {"p": {"type": "equation", **part}}}), {"p": typed})["p"]
     assert found.status in statuses.split() and found.code != "grader-fault"
+
+
+def test_a_list_of_points_is_shown_as_alternatives(marked):
+    (mark,) = marked("x^2 = 1 and y = x", ["(1, 1), (-1, -1)"])
+    assert (mark.status, mark.read_as) == ("correct", "x = 1 and y = 1 or x = -1 and y = -1")

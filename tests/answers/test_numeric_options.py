@@ -110,6 +110,11 @@ CASES = [
         invalid=["9.87 m", "9.87 m^99/s", "1 km^9^9^9", "1 (((km^9)^9)^9)^9", "1 m/s*10", "1 dB"],
     ),
     *rows(
+        part("number", "3", unit="dB/km"),
+        correct=["3", "3 dB/km"],
+        invalid=["3 dB/m", "3 mol Np", "3 m"],
+    ),
+    *rows(
         part("number", "25", decimals=1, unit="°C"),
         correct=["77 °F", "77F", "25 C", "25 degrees", "25℃", "25 Celsius", r"25^\circ C"],
     ),

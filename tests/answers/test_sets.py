@@ -130,3 +130,9 @@ def test_a_missing_member_is_named_only_with_the_key(make_course, mark):
 def test_accept_takes_a_set_of_another_size_than_the_model(make_course, mark, typed, status):
     part = {"type": "set", "answer": "{1, 2}", "accept": "sum(response) == 3"}
     assert mark(make_course({"parts": {"p": part}}), {"p": typed})["p"].status == status
+
+
+@pytest.mark.parametrize("answer", ["{a/a}", "{2a/(3a)}", "{9^9^9, a}"])
+def test_a_key_without_a_value_is_the_courses_fault(make_course, mark, answer):
+    course = make_course({"params": {"a": 0}, "parts": {"p": {"type": "set", "answer": answer}}})
+    assert mark(course, {"p": "0"}, reveal="solution")["p"].code == "course-fault"

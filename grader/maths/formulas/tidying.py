@@ -53,6 +53,9 @@ def _product(node: Node) -> Node:
         else:
             factors.append(factor)
     value = prod(values, start=Fraction(1))
+    if not value and call("inv", ZERO) in factors:
+        # 0/0 is not 0.
+        return node
     if not value or not factors:
         return number(value)
     for index, factor in enumerate(factors):

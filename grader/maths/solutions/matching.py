@@ -129,7 +129,13 @@ class Matcher(NamedTuple):
             return [*map(printing.typed, key)]
         texts = {}
         for tree in key:
-            if (value := self._value(tree)) is None:
+            try:
+                value = self._value(tree)
+            except Unsure:
+                raise CourseError(
+                    "A member of the key is too large or small to work out."
+                ) from None
+            if value is None:
                 raise CourseError(_NO_VALUE)
             if not self.precision.exact:
                 texts[value] = self._rounded(*value)

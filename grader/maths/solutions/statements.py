@@ -70,7 +70,10 @@ def _read(
             joint = "or" if subject[1] == "==" else "and" if joint == "comma" else joint
         joints.append(joint)
     listed = len(free_names(call("and", *trees))) == 1 or all(t.op == "and" for t in trees)
-    commas = ("and", "or") if listed else ("and",)
+    commas = ["and", "or"] if listed else ["and"]
+    # The first reading is the one shown, and points are listed as solutions.
+    if all(tree.op == "and" and {arg.op for arg in tree.args} == {"=="} for tree in trees):
+        commas.reverse()
     return tuple(dict.fromkeys(_joined(trees, joints, comma) for comma in commas))
 
 

@@ -225,3 +225,8 @@ def test_a_penalty_may_cover_other_weights_too(make_course, mark, extra, code):
     variables = {"x": "d vector", "w": "d vector", "V": "m x d matrix"}
     part = {"type": "derivative", "of": f"x^T w + {extra}", "wrt": "w", "variables": variables}
     assert mark(make_course({"parts": {"p": part}}), {"p": "x"})["p"].code == code
+
+
+def test_a_sums_term_is_shown_apart_from_its_limit(ask):
+    asked = ask(key("24 x", SQUARE))
+    assert asked.mark(asked.form.read(r"\sum_{j=1}^{12} (2x)").shown).status == "correct"
