@@ -30,6 +30,7 @@ class Scored(Struct, frozen=True):
     marks: tuple[Mark, ...]
     penalty: float
     lateness: str
+    # Below 0 only in an attempt whose first try was late.
     points: float
     # The points if all that waits for review or for a worker earns full marks.
     ceiling: float
@@ -111,7 +112,8 @@ def grade_of(courses: Courses, progress: Progress) -> Grade:
     final = final_grade(work, Times(), None, decisions, holds)
     counting = best.counting if best else ()
     late = () if allowance.score is not None else counting
-    penalty = total(scored.penalty for scored in late)
+    penalty = min(total(scored.penalty for scored in late), final.score_so_far or 0)
+    costliest = max((s for s in late if s.made), key=lambda scored: scored.penalty, default=None)
     so_far = None if final.score_so_far is None else total([final.score_so_far, -penalty])
     record = Record(
         format=FORMAT,
@@ -121,7 +123,7 @@ def grade_of(courses: Courses, progress: Progress) -> Grade:
         raw_score=final.result.score if final.result else None,
         max_score=work.max_score,
         late_penalty=penalty,
-        lateness=max(late, key=lambda scored: scored.penalty).lateness if late else "",
+        lateness=costliest.lateness if costliest else "",
         reason=final.reason,
         parts=tuple(map(_part_score, final.result.parts)) if final.result else (),
         wrong_answers=tuple(wrong_answers(work.result)) if work.result else (),
@@ -136,7 +138,7 @@ def _tally(progress: Progress, attempt: AttemptRecord, paper: Paper) -> _Tally:
     ceilings = []
     for variant in paper.variants:
         made: list[Try | None] = [*attempt.tries_of(variant.id)] or [None]
-        scored = [score_try(progress, paper, variant, each) for each in made]
+        scored = [score_try(progress, attempt, paper, variant, each) for each in made]
         # Of equals, one that is settled, and then the first.
         best = max(scored, key=lambda each: (each.points, -each.ceiling))
         counting.append(best)
@@ -146,28 +148,40 @@ def _tally(progress: Progress, attempt: AttemptRecord, paper: Paper) -> _Tally:
     return _Tally(attempt, paper, tuple(counting), tuple(rivals), points, total(ceilings))
 
 
-def score_try(progress: Progress, paper: Paper, variant: Variant, made: Try | None) -> Scored:
-    """An exercise bears its own share of what lateness would cost the whole quiz."""
+def score_try(
+    progress: Progress, attempt: AttemptRecord, paper: Paper, variant: Variant, made: Try | None
+) -> Scored:
+    """An exercise bears its own share of what lateness would cost the whole quiz.
+
+    The share at the attempt's first try is owed whatever the exercise earns, so work that is all
+    late gets the score that it would as one late submission.
+    """
     marks = marks_of(variant, made)
+    first = min((each.made for each in attempt.tries), default=0)
+    owed = _share(_lateness(progress, paper, first), paper, variant)
     if made is None:
-        return Scored(None, marks, 0, "", 0, 0)
+        return Scored(None, marks, owed, "", total([-owed]), total([-owed]))
     credit, ceiling = float(progress.rules.tries.credit(made.number)), _ceiling(marks)
     if credit != 1:
         marks = tuple(_credited(mark, credit) for mark in marks)
-    late = _lateness(progress, paper, made)
-    cost = float(late.penalty) * variant.points / _worth(paper) if late.penalty else 0
-    penalty = min(cost, _points(marks))
+    late = _lateness(progress, paper, made.made)
+    cost = _share(late, paper, variant)
+    penalty = min(cost, _points(marks) + owed)
     points = total([_points(marks), -penalty])
-    return Scored(made, marks, penalty, late.sentence, points, max(0, ceiling * credit - cost))
+    return Scored(made, marks, penalty, late.sentence, points, max(-owed, ceiling * credit - cost))
 
 
-def _lateness(progress: Progress, paper: Paper, made: Try) -> Lateness:
+def _share(late: Lateness, paper: Paper, variant: Variant) -> float:
+    return float(late.penalty) * variant.points / _worth(paper) if late.penalty else 0
+
+
+def _lateness(progress: Progress, paper: Paper, moment: float) -> Lateness:
     deadline, due = progress.rules.deadline, progress.window.due
-    if progress.trial or deadline is None or due is None or made.made <= due:
+    if progress.trial or deadline is None or due is None or moment <= due:
         return Lateness()
     zone = deadline.due.tzinfo
     extended = datetime.fromtimestamp(due, zone) if due > deadline.due.timestamp() else None
-    times = Times(submitted=datetime.fromtimestamp(made.made, zone), due=extended)
+    times = Times(submitted=datetime.fromtimestamp(moment, zone), due=extended)
     return lateness(times, deadline, Fraction(str(_worth(paper))))
 
 

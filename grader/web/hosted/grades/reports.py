@@ -141,7 +141,7 @@ def all_tries(classroom: Classroom, student: Person, quiz: str) -> StudentHistor
             TryLine(
                 made,
                 marks_of(variant, made),
-                score_try(progress, paper, variant, made),
+                score_try(progress, attempt, paper, variant, made),
                 made.key in counting,
             )
             for variant in paper.variants

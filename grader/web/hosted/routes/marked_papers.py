@@ -31,7 +31,7 @@ def marked_attempt(
     texts, marks, best = saved_texts(paper, attempt), {}, []
     for variant in paper.variants if progress.level != "nothing" else ():
         tries: list[Try | None] = [*attempt.tries_of(variant.id)] or [None]
-        scored = [score_try(progress, paper, variant, made) for made in tries]
+        scored = [score_try(progress, attempt, paper, variant, made) for made in tries]
         best.append(max(scored, key=lambda each: (each.points, -each.ceiling)))
         marks[variant.id] = marks_of(variant, best[-1].made)
         if made := best[-1].made:

@@ -187,6 +187,17 @@ def test_each_try_pays_for_its_own_lateness(host, late):
     assert state(client)["late_penalty"] == 0.5
 
 
+def test_work_that_is_all_late_pays_for_the_whole_quiz(host):
+    hosted = host(due=DUE, late="25% per day")
+    client, right = started(hosted), hosted.right("s1")
+    hosted.clock.set("2030-03-02 13:00")
+    assert check(client, n="8").json["quiz_score"] == 0
+    assert check(client, n="7").json["quiz_score"] == 2 - 1
+    hosted.clock.set("2030-03-05 13:00")
+    assert check(client, "add", next="0").json["quiz_score"] == 2 - 1
+    assert check(client, "add", **right).json["quiz_score"] == 1.5
+
+
 def test_a_retake_has_new_numbers_and_the_best_counts(host):
     hosted = host(retakes=1, reveal="solution")
     client = started(hosted)

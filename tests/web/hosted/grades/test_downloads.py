@@ -108,7 +108,7 @@ def test_grade_class_gives_exported_work_the_same_scores(host, cli, tmp_path):
             "excused": "excused",
             "hand": "0.5",
             "kept": "2",
-            "late": "1.8",
+            "late": "1.5",
             "plain/1": "3",
             "retake": "2",
             "third": "1",
