@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.batch.in_force import names_by_digest
-from grader.core.errors import GraderError, Place, Problem
+from grader.core.errors import GraderError, Place, Problem, first_few
 from grader.core.ids import fold
 from grader.core.spreadsheet import encode_table, number
 from grader.grading.records import FORMAT, PartScore, Record
@@ -95,9 +95,11 @@ def _compare(
             reasons.append(
                 f"Override: {new.reason}" if new.reason else "The override was withdrawn."
             )
-        if old.late_penalty != new.late_penalty or old.lateness != new.lateness:
+        if old.late_penalty != new.late_penalty:
             penalties = f"{number(old.late_penalty)} to {number(new.late_penalty)}"
             reasons.append(f"The late penalty went from {penalties}. {new.lateness}".strip())
+        elif old.lateness != new.lateness:
+            reasons.append(new.lateness)
         reasons += (item.message for item in new.review_items if item not in old.review_items)
         why = " ".join(dict.fromkeys(filter(None, reasons))) or _edits(edited)
         yield TOTAL, _total(old), _total(new), why
@@ -108,7 +110,7 @@ def _other_work(old: Record, new: Record) -> str:
     if old.submission == new.submission or names_by_digest(old.submission, new):
         return ""
     if old.chosen == new.chosen:
-        return "The submission changed."
+        return "The submission changed." if old.submission else "Work was handed in."
     if new.chosen:
         return f"An override chose {new.chosen} as the submission."
     return f"The override that chose {old.chosen} was withdrawn."
@@ -117,8 +119,7 @@ def _other_work(old: Record, new: Record) -> str:
 def _edits(names: Sequence[str]) -> str:
     if not names:
         return "The course and the work are unchanged. An override or the roster changed."
-    more = f" and {len(names) - 4} more" if len(names) > 4 else ""
-    return f"Changed: {', '.join(names[:4])}{more}."
+    return f"Changed: {first_few(names, 4)}."
 
 
 def _score(part: PartScore | None) -> str:

@@ -1,10 +1,10 @@
 """The output folders of several class runs, as one term."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import GraderError, Place, Problem
+from grader.core.errors import GraderError, Place, Problem, first_few
 from grader.core.ids import fold
 from grader.course.loader import Course
 from grader.grading.class_grades import ClassTotals, read_class_totals
@@ -17,6 +17,8 @@ from grader.grading.term import (
     TermStudent,
     quiz_score,
 )
+from grader.platforms.matching import match_roster
+from grader.platforms.roster import Roster
 
 _MAYBE_UNMATCHED = QuizScore("unmatched")
 
@@ -36,8 +38,11 @@ class _Quiz(NamedTuple):
     absent: QuizScore
 
 
-def gather_term(course: Course, folders: Sequence[Path]) -> TermRun:
-    """Raises `GraderError` unless each folder holds the whole class's grades for another quiz."""
+def gather_term(course: Course, folders: Sequence[Path], roster: Roster | None = None) -> TermRun:
+    """The class is the roster's, or else everyone whom a folder lists.
+
+    Raises `GraderError` unless each folder holds the whole class's grades for another quiz.
+    """
     runs: dict[str, _Quiz] = {}
     # By folded id: the id as first spelt, and the first name given.
     ids: dict[str, str] = {}
@@ -50,16 +55,38 @@ def gather_term(course: Course, folders: Sequence[Path]) -> TermRun:
         for id, record in zip(run.scores, grades.records, strict=True):
             ids.setdefault(id, record.student)
             names[id] = names.get(id) or record.name
+    quizzes, notices = list(runs.values()), []
+    if roster:
+        quizzes, left_out = _for_roster(quizzes, roster)
+        if gone := [ids[id] for id in left_out]:
+            notices.append(f"Not on the roster, so left out: {first_few(gone)}.")
+        ids = {fold(each.id): each.id for each in roster.students}
+        names = {fold(each.id): each.name for each in roster.students}
     grading = course.settings.grading
     others = (name for name in course.quiz_names if grading and fold(name) not in runs)
     to_come = [name for name in others if course.quiz_settings(name).category]
-    term = Term(grading, [run.quiz for run in runs.values()], partial=bool(to_come))
+    term = Term(grading, [run.quiz for run in quizzes], partial=bool(to_come))
     students = (
-        TermStudent(ids[id], names[id], [run.scores.get(id, run.absent) for run in runs.values()])
+        TermStudent(ids[id], names[id], [run.scores.get(id, run.absent) for run in quizzes])
         for id in sorted(ids)
     )
-    notices = _notices(term, list(runs.values()), len(ids), to_come)
-    return TermRun(term, list(map(term.grade, students)), list(notices))
+    notices += _notices(term, quizzes, ids, to_come)
+    return TermRun(term, list(map(term.grade, students)), notices)
+
+
+def _for_roster(runs: Sequence[_Quiz], roster: Roster) -> tuple[list[_Quiz], list[str]]:
+    """The runs under the roster's ids, and the folded ids that are nobody's on it."""
+    matched, left_out = [], set[str]()
+    for run in runs:
+        found = match_roster(roster, run.scores.keys())
+        if not found:
+            advice = "Give the roster a column with the ids that were graded."
+            raise _fault(run.folder, f"None of these students is in {roster.file}. {advice}")
+        matched.append(
+            run._replace(scores={fold(own): run.scores[id] for own, id in found.items()})
+        )
+        left_out |= run.scores.keys() - found.values()
+    return matched, sorted(left_out)
 
 
 def _read(folder: Path) -> ClassTotals:
@@ -94,7 +121,9 @@ def _released_quiz(folder: Path) -> str:
     return released_quiz(folder) or folder.resolve().name
 
 
-def _notices(term: Term, runs: Sequence[_Quiz], size: int, to_come: list[str]) -> Iterator[str]:
+def _notices(
+    term: Term, runs: Sequence[_Quiz], ids: Mapping[str, str], to_come: list[str]
+) -> Iterator[str]:
     if not term.grading:
         yield "course.yaml has no 'grading', so the percentage is of all the points."
     if names := [term.quizzes[at].name for at in term.uncounted]:
@@ -104,8 +133,8 @@ def _notices(term: Term, runs: Sequence[_Quiz], size: int, to_come: list[str]) -
     if empty := [name for name, members in term.members.items() if not members]:
         yield f"Categories with no quiz here, whose weight the others share: {', '.join(empty)}."
     for run in runs:
-        if absent := size - len(run.scores):
-            yield f"{run.folder} does not list {absent:,} of the students, who count as missing."
+        if absent := [id for folded, id in ids.items() if folded not in run.scores]:
+            yield f"Not listed in {run.folder}, so counted as missing there: {first_few(absent)}."
         if run.absent is _MAYBE_UNMATCHED:
             yield f"{run.folder} has unmatched work, which may be a missing student's."
 

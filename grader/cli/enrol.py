@@ -8,13 +8,12 @@ import click
 from grader.cli import options
 from grader.cli.host import database_option, require_extra
 from grader.cli.private_files import kept_private
+from grader.core.errors import first_few
 from grader.core.inert import inert
 from grader.core.sites import is_site
 
 if TYPE_CHECKING:
     from grader.web.hosted.accounts.people import Role
-
-_NAMED = 10
 
 
 @click.command()
@@ -64,6 +63,7 @@ def enrol(
     _name("Brought back after being removed", done.restored)
     _name(f"Now with the role {role or 'student'}", done.new_role)
     _name("Email address not understood, and left out", done.bad_email)
+    _name("Not on this roster, and enrolled until you remove them under People", done.unlisted)
     click.echo(inert(f"Links to {classroom.url} are in {out}."))
     click.echo("Whoever has a link can sign in. Send each person their own.")
     if not known_url:
@@ -72,5 +72,4 @@ def enrol(
 
 def _name(what: str, ids: list[str]) -> None:
     if ids:
-        more = f" and {len(ids) - _NAMED} more" if len(ids) > _NAMED else ""
-        click.echo(inert(f"{what}: {', '.join(ids[:_NAMED])}{more}."))
+        click.echo(inert(f"{what}: {first_few(ids)}."))

@@ -13,7 +13,23 @@ from grader.core.inert import inert
 @click.argument("folders", metavar="DIR...", type=options.PATH, nargs=-1, required=True)
 @options.course
 @click.option("--out", type=options.PATH, metavar="FILE", required=True, help="The CSV to write.")
-def gradebook(folders: tuple[Path, ...], root: Path | None, out: Path) -> None:
+@click.option(
+    "--roster",
+    "roster_file",
+    type=options.PATH,
+    metavar="CSV",
+    help="The class as it is now. A Canvas or Moodle export also gives a file to upload.",
+)
+@options.id_column
+@click.option("--column", metavar="NAME", help="The Canvas assignment to fill in.")
+def gradebook(
+    folders: tuple[Path, ...],
+    root: Path | None,
+    out: Path,
+    roster_file: Path | None,
+    id_column: str | None,
+    column: str | None,
+) -> None:
     """Combine several quizzes' grades into a term's.
 
     Each DIR is the --out of a 'grader grade-class'. The weights are course.yaml's 'grading'.
@@ -22,11 +38,22 @@ def gradebook(folders: tuple[Path, ...], root: Path | None, out: Path) -> None:
     from grader.batch.term import gather_term
     from grader.core.outputs import write_file
     from grader.course.loader import load_course
+    from grader.grading.term import TITLE, upload_notices
+    from grader.platforms.known import read_roster, upload_for
 
-    term, grades, notices = gather_term(load_course(root), folders)
+    roster = read_roster(roster_file, id_column) if roster_file else None
+    prefix = f"{out.stem}-"
+    upload = upload_for(roster, [TITLE], column, out.parent, prefix)
+    term, grades, notices = gather_term(load_course(root), folders, roster)
     write_file(out, term.csv(grades))
+    written = str(out)
+    if upload:
+        records, path = [grade.record() for grade in grades], out.with_name(prefix + upload.file)
+        write_file(path, upload.content(records))
+        notices += (*upload_notices(grades), *upload.notices(records))
+        written += f", and {path} to upload"
     statuses = Counter(grade.status for grade in grades)
     counts = ", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items()))
-    options.show(map(inert, [*notices, f"Wrote {out}. Grades: {counts or 'none'}."]))
+    options.show(map(inert, [*notices, f"Wrote {written}. Grades: {counts or 'none'}."]))
     if statuses["provisional"]:
         raise SystemExit(3)

@@ -1,6 +1,7 @@
 """The one step from quizzes' grades to a term's. It reads no file and no clock."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import fsum
 from typing import Literal
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 from grader.core.ids import fold
 from grader.core.spreadsheet import encode_table, number
 from grader.course.categories import Category
-from grader.grading.records import Standing
+from grader.grading.records import FORMAT, Record, Standing
 
 State = Literal[
     "graded",
@@ -29,6 +30,8 @@ State = Literal[
 ]
 # "to date" is settled as far as it goes, with more quizzes to come.
 TermStatus = Literal["final", "to date", "provisional"]
+# The heading of the term's column in an LMS.
+TITLE = "Term grade"
 _WAITING: dict[State, str] = {
     "unmarked": "Not yet marked",
     "unmatched": "May be among the unmatched work",
@@ -74,6 +77,26 @@ class TermGrade(Struct, frozen=True):
     @property
     def percent(self) -> float | None:
         return None if self.status == "provisional" else self.percent_so_far
+
+    def record(self) -> Record:
+        """As a quiz out of 100, for the files that take grades to an LMS."""
+        return Record(
+            format=FORMAT,
+            student=self.student.id,
+            name=self.student.name,
+            standing="review" if self.percent is None else "graded",
+            score=self.percent,
+            max_score=100,
+        )
+
+
+def upload_notices(grades: Iterable[TermGrade]) -> Iterator[str]:
+    """What to know of the grades that are not final, before they go to an LMS."""
+    statuses = Counter(grade.status for grade in grades)
+    if count := statuses["provisional"]:
+        yield f"Provisional grades are left out of the file to upload: {count:,}."
+    if count := statuses["to date"]:
+        yield f"Grades to date, with more quizzes to come, are in the file to upload: {count:,}."
 
 
 def quiz_score(standing: Standing, score: float | None, max_score: float) -> QuizScore:

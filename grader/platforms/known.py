@@ -10,6 +10,7 @@ from grader.platforms.downloads import Download, find_handins
 from grader.platforms.google.download import FormsLayout
 from grader.platforms.gradescope.download import GradescopeLayout
 from grader.platforms.moodle.download import MoodleLayout
+from grader.platforms.moodle.gradebook import MoodleGradebook, MoodleImport
 from grader.platforms.moodle.upload import MoodleUpload
 from grader.platforms.moodle.worksheet import MoodleWorksheet
 from grader.platforms.roster import Roster, parse_roster
@@ -18,7 +19,7 @@ from grader.submission.stores import Store
 
 # The first that fits is taken, so the most distinctive come first.
 _LAYOUTS = (GradescopeLayout(), MoodleLayout(), CanvasLayout(), FormsLayout())
-_ROSTERS = (MoodleWorksheet(), CanvasGradebook())
+_ROSTERS = (MoodleWorksheet(), MoodleGradebook(), CanvasGradebook())
 UPLOAD_FILES = (CanvasUpload.file, MoodleUpload.file)
 
 
@@ -32,13 +33,18 @@ def read_download(store: Store, skipped: Collection[str] = ()) -> Download:
 
 
 def upload_for(
-    roster: Roster | None, titles: Sequence[str], column: str | None, out: Path
+    roster: Roster | None, titles: Sequence[str], column: str | None, out: Path, prefix: str = ""
 ) -> Upload | None:
-    """Call it before marking: it reports a wrong column, and reads the last upload in `out`."""
+    """Call it before marking: it reports a wrong column, and reads the last upload in `out`.
+
+    `prefix` is what the caller puts before the name of the upload's file.
+    """
     if roster and isinstance(roster.format, CanvasGradebook):
         return CanvasUpload(roster, titles, column)
     if column:
         raise GraderError("--column needs a Canvas gradebook export as the --roster.")
     if roster and isinstance(roster.format, MoodleWorksheet) and "grade" in roster.positions:
-        return MoodleUpload(roster, out)
+        return MoodleUpload(roster, out / f"{prefix}{MoodleUpload.file}")
+    if roster and isinstance(roster.format, MoodleGradebook):
+        return MoodleImport(roster, titles[0])
     return None

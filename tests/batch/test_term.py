@@ -54,3 +54,55 @@ def test_a_folder_of_the_first_release(term, room, tmp_path):
     (room.out / "records/run/grades.json").unlink()
     assert term(room.out, tmp_path / "exam").exit_code == 3
     assert cells(tmp_path, "q", "percent")["both"] == ["6", "45"]
+
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Result (7),Final Score
+    Points Possible,,,,,20,(read only)
+"Sample, Both",1,900,both,A,,
+"Sample, Held",2,901,held,A,,
+"Sample, New",3,902,new,A,,
+"""
+MOODLE = """First name;Last name;ID number;Email address;Last downloaded from this course
+Sample;Both;;both@example.org;1
+Sample;Held;;held@example.org;1
+"""
+WORKSHEET = """Identifier,Full name,Email address,Grade,Maximum grade,Last modified (grade)
+Participant 1,Sample Both,both@example.org,,10.00,-
+"""
+
+
+@pytest.mark.parametrize(
+    ("export", "options", "file", "rows"),
+    [
+        (
+            CANVAS,
+            ["--column", "Result"],
+            "term-canvas.csv",
+            [
+                "    Points Possible,,,,,20.00",
+                '"Sample, Both",1,900,both,A,9.00',
+                '"Sample, New",3,902,new,A,0.00',
+            ],
+        ),
+        (MOODLE, [], "term-moodle.csv", ["both@example.org,45.00"]),
+        (
+            WORKSHEET,
+            [],
+            "term-moodle.csv",
+            ["Participant 1,Sample Both,both@example.org,4.50,10.00,-"],
+        ),
+    ],
+)
+def test_the_term_goes_into_a_platforms_file(term, room, tmp_path, export, options, file, rows):
+    (roster := tmp_path / "export.csv").write_text(export)
+    said = term(room.out, tmp_path / "exam", "--roster", roster, *options).output
+    assert (tmp_path / file).read_text().splitlines()[1:] == rows
+    assert "Not on the roster, so left out: excused, gone" in said
+    assert ("Provisional grades are left out" in said) == ("held" in export)
+    assert "gone" not in cells(tmp_path)
+
+
+def test_a_roster_with_other_ids_gives_nobody_a_zero(term, room, tmp_path):
+    (roster := tmp_path / "export.csv").write_text("id\n900\n")
+    assert "None of these students" in term(room.out, "--roster", roster).output
+    assert not (tmp_path / "term.csv").exists()

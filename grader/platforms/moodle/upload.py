@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import GraderError, Place, Problem
+from grader.core.errors import GraderError, Place, Problem, first_few
 from grader.core.spreadsheet import Row, defused, encode_rows
 from grader.grading.records import Record
 from grader.platforms.moodle.worksheet import MoodleWorksheet
@@ -29,8 +29,8 @@ class MoodleUpload:
 
     file = "moodle.csv"
 
-    def __init__(self, roster: Roster, out: Path) -> None:
-        self.roster, self.sent = roster, _last_upload(out / self.file)
+    def __init__(self, roster: Roster, last: Path) -> None:
+        self.roster, self.sent = roster, _last_upload(last)
         lines = {student.line for student in roster.students}
         self.rows = [row for row in roster.rows if row.line in lines]
         if scale := roster.cell(self.rows[0], "scale"):
@@ -99,5 +99,4 @@ def _last_upload(path: Path) -> dict[str, _Sent]:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return "; ".join(names[:5]) + more
+    return first_few(names, 5, "; ")

@@ -40,6 +40,8 @@ class Enrolled(Struct):
     new_role: list[str] = []
     # Their cell for an email address holds something else.
     bad_email: list[str] = []
+    # Students whom a newer copy of the class list no longer has.
+    unlisted: list[str] = []
 
 
 class EnrolledPerson(Struct, frozen=True):
@@ -129,7 +131,7 @@ def _merge(
     present = {row.folded: row for row in db.execute(select(people))}
     new, changed = [], []
     for entry in listed:
-        if not (old := present.get(entry["folded"])):
+        if not (old := present.pop(entry["folded"], None)):
             new.append(entry | {"role": role or "student"})
             report.added.append(entry["id"])
             continue
@@ -141,6 +143,10 @@ def _merge(
             report.new_role.append(old.id)
         if any(getattr(old, name) != value for name, value in row.items()):
             changed.append(row | {"who": old.key})
+    if report.known and role in (None, "student"):
+        report.unlisted = [
+            row.id for row in present.values() if row.active and row.role == "student"
+        ]
     if new:
         db.execute(insert(people), new)
     if changed:

@@ -1,6 +1,7 @@
 """Gradebooks, and the files that take grades to Canvas and Moodle."""
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from grader.core.results import total
 from grader.grading import gradebook
 from grader.grading.records import FORMAT, Record
 from grader.platforms.known import read_roster, upload_for
+from grader.platforms.matching import match_roster
 from grader.web.hosted.attempts.progress import no_such_quiz
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.courses import CourseVersion
@@ -65,34 +67,41 @@ def records_of(classroom: Classroom, quiz: str) -> list[Record]:
 def platform_upload(
     classroom: Classroom, quiz: str, export: bytes, column: str | None = None
 ) -> UploadFile:
-    """Fills in the instructor's Canvas gradebook export or Moodle grading worksheet."""
-    records = {fold(record.student): record for record in records_of(classroom, quiz)}
+    records = records_of(classroom, quiz)
     rules = classroom.courses.current().rules[fold(quiz)]
+    return filled_export(classroom, records, [rules.title, rules.name], export, column)
+
+
+def filled_export(
+    classroom: Classroom,
+    records: Sequence[Record],
+    titles: Sequence[str],
+    export: bytes,
+    column: str | None,
+) -> UploadFile:
+    """The instructor's export from Canvas or Moodle, with the scores of `records` in it."""
+    if not export:
+        raise Refusal("Choose the file that you exported from Canvas or Moodle.")
     with tempfile.TemporaryDirectory(dir=classroom.folder) as folder:
         (file := Path(folder, "export.csv")).write_bytes(export)
         try:
             roster = read_roster(file)
-            upload = upload_for(roster, [rules.title, rules.name], column or None, Path(folder))
+            upload = upload_for(roster, titles, column or None, Path(folder))
         except GraderError as error:
             raise Refusal(
                 *(str(each).replace(f"{folder}/", "") for each in error.problems)
             ) from None
     if upload is None:
-        raise Refusal("This is neither a Canvas gradebook export nor a Moodle grading worksheet.")
-    matched, found, addressed = [], set(), _ids_by_address(classroom)
-    for student in roster.students:
-        names = {fold(id) for id in (student.id, *student.aliases)}
-        # An address outranks its first half, which may be another student's id.
-        ids = {id for name in names for id in addressed.get(name, ())}
-        ids = (ids if len(ids) == 1 else names) & records.keys()
-        # One row's ids could be two students' here. Its own id then decides.
-        if len(ids := ids if len(ids) == 1 else ids & {fold(student.id)}) == 1:
-            found |= ids
-            matched.append(replace(records[ids.pop()], student=student.id))
-    if not matched:
+        raise Refusal(
+            "This is neither a gradebook export of Canvas or Moodle, nor a grading worksheet."
+        )
+    by_id = {fold(record.student): record for record in records}
+    found = match_roster(roster, by_id.keys(), _ids_by_address(classroom))
+    if not found:
         raise Refusal("None of this file's students has an id or address that is enrolled here.")
+    matched = [replace(by_id.pop(id), student=own) for own, id in found.items()]
     notices = list(upload.notices(matched))
-    if lost := [r.student for id, r in records.items() if id not in found and r.score is not None]:
+    if lost := [record.student for record in by_id.values() if record.score is not None]:
         notices.append(
             f"The file has no row for {len(lost):,} with a grade: {', '.join(lost[:20])}."
         )

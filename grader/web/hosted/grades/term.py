@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, true
 from grader.core.ids import fold
 from grader.grading.term import (
     MISSING,
+    TITLE,
     UPCOMING,
     QuizScore,
     Term,
@@ -16,12 +17,13 @@ from grader.grading.term import (
     TermQuiz,
     TermStudent,
     quiz_score,
+    upload_notices,
 )
 from grader.web.hosted.accounts.people import Person
 from grader.web.hosted.attempts.overview import list_quizzes
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.windows import QuizRules, Switch, window_of
-from grader.web.hosted.grades.downloads import STUDENTS, worth_of
+from grader.web.hosted.grades.downloads import STUDENTS, UploadFile, filled_export, worth_of
 from grader.web.hosted.storage.tables.core import allowances, attempts, grades, people, quiz_states
 from grader.web.hosted.workers.jobs import update_attempts
 
@@ -44,6 +46,15 @@ def class_term(classroom: Classroom, only: Sequence[int] | None = None) -> Class
 def term_csv(classroom: Classroom) -> bytes:
     term, grades = class_term(classroom)
     return term.csv(grades.values())
+
+
+def term_upload(classroom: Classroom, export: bytes, column: str | None = None) -> UploadFile:
+    grades = class_term(classroom).grades.values()
+    records = [grade.record() for grade in grades]
+    upload = filled_export(classroom, records, [TITLE], export, column)
+    return UploadFile(
+        f"term-{upload.name}", upload.content, [*upload_notices(grades), *upload.notices]
+    )
 
 
 def own_term(classroom: Classroom, person: Person) -> tuple[Term, TermGrade]:

@@ -1,6 +1,6 @@
 """What staff see of the whole class: a quiz's progress, downloads, the log and publishing."""
 
-from base64 import b64encode
+from functools import partial
 from io import BytesIO
 from typing import cast
 
@@ -17,8 +17,9 @@ from grader.web.hosted.course.windows import State
 from grader.web.hosted.grades import reports
 from grader.web.hosted.grades.archive import work_archive
 from grader.web.hosted.grades.downloads import platform_upload
-from grader.web.hosted.refusals import Conflict, Refusal, Unavailable
+from grader.web.hosted.refusals import Conflict
 from grader.web.hosted.routes.layout import page
+from grader.web.hosted.routes.upload_form import upload_page
 
 PAGE_SIZE = 100
 
@@ -55,27 +56,15 @@ def set_state(quiz: str) -> Response:
     return redirect(url_for(".progress", quiz=quiz), 303)
 
 
-@class_pages.get("/class/<quiz>/downloads")
+@class_pages.route("/class/<quiz>/downloads", methods=["GET", "POST"])
 @allow(*STAFF)
-def downloads(quiz: str) -> str:
-    return _downloads(quiz)
-
-
-@class_pages.post("/class/<quiz>/downloads")
-@allow(*STAFF)
-def fill_in(quiz: str) -> ResponseReturnValue:
-    """The file comes within a page, so that its notices are read before it is uploaded."""
-    load_progress(classroom(), me(), quiz)
-    export, column = request.files.get("export"), request.form.get("column", "").strip()
-    try:
-        if not export:
-            raise Refusal("Choose the file that you exported from Canvas or Moodle.")
-        upload = platform_upload(classroom(), quiz, export.read(), column)
-    except Unavailable:
-        raise
-    except Refusal as refusal:
-        return _downloads(quiz, problem=str(refusal)), refusal.status
-    return _downloads(quiz, upload=upload, content=b64encode(upload.content).decode())
+def downloads(quiz: str) -> ResponseReturnValue:
+    return upload_page(
+        "hosted/downloads.html",
+        partial(platform_upload, classroom(), quiz),
+        progress=load_progress(classroom(), me(), quiz),
+        counts=reports.quiz_counts(classroom(), quiz),
+    )
 
 
 @class_pages.get("/class/<quiz>/work.zip")
@@ -85,16 +74,6 @@ def work(quiz: str) -> Response:
     name = load_progress(classroom(), me(), quiz).quiz
     content = BytesIO(work_archive(classroom(), quiz))
     return send_file(content, as_attachment=True, download_name=f"{name}-work.zip")
-
-
-def _downloads(quiz: str, **values: object) -> str:
-    return page(
-        "hosted/downloads.html",
-        progress=load_progress(classroom(), me(), quiz),
-        counts=reports.quiz_counts(classroom(), quiz),
-        column=request.form.get("column", ""),
-        **{"problem": "", "upload": None, **values},
-    )
 
 
 @class_pages.get("/log")

@@ -1,14 +1,18 @@
 """The term's gradebook for staff, and each student's own standing."""
 
+from functools import partial
+
 from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
 
 from grader.grading.term import Term, TermGrade
 from grader.web.hosted.accounts.access import STAFF, allow, classroom, me
 from grader.web.hosted.grades.reports import find_students
-from grader.web.hosted.grades.term import class_term, own_term
+from grader.web.hosted.grades.term import class_term, own_term, term_upload
 from grader.web.hosted.refusals import NotFound
 from grader.web.hosted.routes.class_pages import PAGE_SIZE
 from grader.web.hosted.routes.layout import page
+from grader.web.hosted.routes.upload_form import upload_page
 
 term_pages = Blueprint("term", __name__)
 
@@ -27,6 +31,12 @@ def gradebook() -> str:
         after=after,
         search=search,
     )
+
+
+@term_pages.route("/gradebook/upload", methods=["GET", "POST"])
+@allow(*STAFF)
+def upload() -> ResponseReturnValue:
+    return upload_page("hosted/term-upload.html", partial(term_upload, classroom()))
 
 
 @term_pages.get("/gradebook/<int(max=2147483647):student>")

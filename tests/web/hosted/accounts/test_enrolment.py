@@ -67,6 +67,13 @@ def test_a_later_roster_keeps_links_roles_and_details(hosted, enrol, out):
 
 
 @sqlite_only
+def test_a_newer_roster_names_those_who_left(enrol):
+    enrol("id\ns1\ns2\n")
+    assert "Not on this roster" not in enrol("id\ns3\n").output
+    assert "remove them under People: s2." in enrol("id\ns1\ns3\n").output
+
+
+@sqlite_only
 def test_someone_removed_comes_back_as_a_student(hosted, enrol):
     membership.set_active(hosted.classroom, hosted.person("s1", "marker"), False)
     assert "Brought back after being removed: s1." in enrol(ROSTER).output
