@@ -96,10 +96,14 @@ class Answered:
 
     def upstream(self, slot: Slot) -> list[Slot]:
         """The nearest answered slot on each path back from this one."""
-        found = []
-        for at in self.inputs(slot):
-            found += [at] if at in self.judged else self.upstream(at)
-        return found
+        # Each slot is visited once, since the paths through a recurrence are exponentially many.
+        reached, seen = [slot], {slot}
+        for at in reached:
+            if at is slot or at not in self.judged:
+                new = [each for each in dict.fromkeys(self.inputs(at)) if each not in seen]
+                reached += new
+                seen.update(new)
+        return [at for at in reached[1:] if at in self.judged]
 
     def is_grounded(self, slot: Slot) -> bool:
         return any(self.judged[at].grounded for at in self.upstream(slot))

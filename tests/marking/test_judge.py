@@ -134,3 +134,9 @@ def test_only_the_authors_words_are_markdown(make_course, folder):
     )
     markdown, plain = result.parts[0].split_feedback()
     assert (markdown, "<b>*loud*" in plain) == ("Mind the sign.", True)
+
+
+def test_the_last_term_of_a_long_recurrence_may_be_answered_alone(make_course, mark):
+    keys = ["1", "2", *(f"2*p{n - 1} - p{n - 2}" for n in range(2, 60))]
+    parts = {f"p{n}": {"type": "number", "answer": key} for n, key in enumerate(keys)}
+    assert mark(make_course({"parts": parts}), {"p59": "7"})["p59"].status == "incorrect"
