@@ -173,7 +173,10 @@ class ShapedParser(Parser):
     def series(self, sign: Token) -> Node:
         """The tree holds the indices, the limits, the one value left out, and the term."""
         below = self.indices() if self.kind in ("subscript", "_") else [_BLANK]
-        high = self.latex_argument() if self.accept("^") else _BLANK
+        high = _BLANK
+        if self.accept("^"):
+            # LaTeX would take only the first digit of `^10`.
+            high = self.atom() if self.kind == "number" else self.latex_argument()
         if self.kind in ("subscript", "_"):
             below = self.indices()
         with self:

@@ -27,9 +27,7 @@ def typed_shaped(node: Node) -> str:
     if op in ("sum", "prod"):
         index, low, high, term = args
         limits = f"_{{{index.name}={typed(low)}}}^{typed(high, ATOM)}"
-        text = typed(term, PRODUCT)
-        # A number would run into the upper limit.
-        return f"{'∑' if op == 'sum' else '∏'}{limits} {f'({text})' if text[0].isdigit() else text}"
+        return f"{'∑' if op == 'sum' else '∏'}{limits} {typed(term, PRODUCT)}"
     if op == "identity":
         return "I" if args[0].name == OPEN else f"I_{_below(args[0])}"
     if op == "ones":

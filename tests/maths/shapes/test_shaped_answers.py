@@ -227,6 +227,8 @@ def test_a_penalty_may_cover_other_weights_too(make_course, mark, extra, code):
     assert mark(make_course({"parts": {"p": part}}), {"p": "x"})["p"].code == code
 
 
-def test_a_sums_term_is_shown_apart_from_its_limit(ask):
+@pytest.mark.parametrize("typed", [r"\sum_{j=1}^{12} 2x", "Σ_{j=1}^12 2x", "Σ_{j=1}^24 x"])
+def test_a_sums_upper_limit_may_have_several_digits(ask, typed):
     asked = ask(key("24 x", SQUARE))
-    assert asked.mark(asked.form.read(r"\sum_{j=1}^{12} (2x)").shown).status == "correct"
+    shown = asked.form.read(typed).shown
+    assert [asked.mark(text).status for text in (typed, shown)] == ["correct"] * 2
