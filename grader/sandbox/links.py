@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -129,10 +130,21 @@ class Confined(Link):
             return None
         except ConnectionError:
             data = b""
-        if not data:
-            # If the server was killed, the process went with it, and the student is not to blame.
-            self.server.ask(("ping",))
+        if not data and self._was_killed():
+            raise SandboxError("its process was killed, perhaps for want of memory")
         return data
+
+    def _was_killed(self) -> bool:
+        """Confined code can send no signal, so the student is not to blame for that.
+
+        Raises `SandboxError` if the server was killed, since the process went with it.
+        """
+        # Its channel closes a moment before it ends.
+        for pause in (0.001, 0.005, 0.025, 0.1, 0.4):
+            if (killed := self.server.ask(("killed", self.pid))) is not None:
+                return bool(killed)
+            time.sleep(pause)
+        return False
 
     def close(self, wait: bool = False) -> None:
         self.channel.close()

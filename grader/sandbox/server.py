@@ -191,5 +191,11 @@ def _serve_requests(server: ForkServer, control: socket.socket) -> None:
                 server.stop(pid)
                 if confirm:
                     control.send(marshal.dumps(None))
-            case _:
-                control.send(marshal.dumps(None))
+            case "killed", pid:
+                control.send(marshal.dumps(_was_killed(pid)))
+
+
+def _was_killed(pid: int) -> bool | None:
+    """None until it has ended. It is left for `stop` to reap."""
+    end = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    return end and (end.si_code, end.si_status) == (os.CLD_KILLED, signal.SIGKILL)

@@ -25,6 +25,7 @@ from grader.sandbox.callbacks import builtin_error
 from grader.sandbox.calls import Call, Outcome
 from grader.sandbox.launch import SandboxError, Unconfinable
 from grader.sandbox.plain import unpack
+from grader.sandbox.process import on_running
 from grader.sandbox.program import Program
 from grader.sandbox.source import printable
 
@@ -205,9 +206,14 @@ def main() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
-    for line in requests:
-        responses.write(json.encode(answer(json.decode(line, type=RunRequest))) + b"\n")
+
+    def send(message: Response | float) -> None:
+        responses.write(json.encode(message) + b"\n")
         responses.flush()
+
+    on_running.set(send)
+    for line in requests:
+        send(answer(json.decode(line, type=RunRequest)))
 
 
 if __name__ == "__main__":

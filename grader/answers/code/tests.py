@@ -7,9 +7,11 @@ either. The helper is trusted, like the course; it reaches student code only thr
 import atexit
 import marshal
 import os
+import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +24,7 @@ from grader.sandbox.calls import Job
 from grader.sandbox.launch import SWITCH, SandboxError, Unconfinable
 from grader.sandbox.links import Pipes
 from grader.sandbox.plain import pack
+from grader.sandbox.process import on_running
 
 _LONGEST_WAIT = 120
 # pytest keeps a little of every run.
@@ -47,6 +50,10 @@ class Response(Struct, frozen=True):
     unconfinable: bool = False
 
 
+# Ahead of its response, the helper keeps sending the seconds that the student's code has used.
+_MESSAGE = json.Decoder(Response | float)
+
+
 class _Helper(Pipes):
     def __init__(self) -> None:
         self.switch, self.runs = os.environ.get(SWITCH), 0
@@ -64,14 +71,24 @@ class _Helper(Pipes):
         super().__init__(process)
 
     def ask(self, request: RunRequest) -> Response | None:
+        """None if the tests crash or take too long."""
         self.runs += 1
         self.write(json.encode(request) + b"\n")
-        line = b""
-        while not line.endswith(b"\n"):
-            if not (chunk := self.read(_LONGEST_WAIT)):
-                return None
-            line += chunk
-        return json.decode(line, type=Response)
+        for line in self._lines(time.monotonic() + _LONGEST_WAIT):
+            message: Response | float = _MESSAGE.decode(line)
+            if isinstance(message, Response):
+                return message
+            if watch := on_running.get():
+                watch(message)
+        return None
+
+    def _lines(self, end: float) -> Iterator[bytes]:
+        rest = b""
+        while chunk := self.read(max(0, end - time.monotonic())):
+            *lines, rest = (rest + chunk).split(b"\n")
+            yield from lines
+        if chunk == b"" and sys.platform != "win32" and self.process.wait() == -signal.SIGKILL:
+            raise SandboxError("the process for its tests was killed, perhaps for want of memory")
 
     def stop(self) -> None:
         """Lets it clear away its own sandbox first."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # A stored job names its module, so change this when one moves. The sweep sends what was waiting.
 _NAME = "class-2"
+_log = logging.getLogger("grader.host")
 
 
 class Queue:
@@ -40,7 +41,10 @@ class Queue:
     @cached_property
     def _job(self) -> Any:
         def run(module: str, name: str, *arguments: object) -> None:
-            getattr(import_module(module), name)(self._classroom, *arguments)
+            try:
+                getattr(import_module(module), name)(self._classroom, *arguments)
+            except Unavailable as error:
+                _log.error("Storage failed in %s: %s", name, error.__cause__ or error)
 
         return self.huey.task(name="run")(run)
 
@@ -83,5 +87,5 @@ def _refusing() -> Iterator[None]:
         yield
     except Exception as error:
         # huey passes on the errors of whichever driver it uses.
-        logging.getLogger("grader.host").warning("The queue cannot be used: %s", error)
+        _log.warning("The queue cannot be used: %s", error)
         raise Unavailable.because(error) from error

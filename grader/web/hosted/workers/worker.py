@@ -60,7 +60,11 @@ class QueueWorker:
         with ExitStack() as place:
             place.callback(self._free.release)
             make_room.set(place.close)
-            self._huey.execute(job)
+            try:
+                self._huey.execute(job)
+            except Exception as error:
+                # huey catches what the job raises, so this is from its own storage.
+                _log.error("The queue is held up: %s", error)
 
     def _sweep(self) -> float:
         sweep(self._classroom)

@@ -1,7 +1,11 @@
+import os
+import signal
 import threading
+from operator import attrgetter
 
 import pytest
 
+from grader.sandbox.links import Confined, Pipes
 from grader.web.hosted.grades import reports
 from grader.web.hosted.workers import lanes, worker
 from grader.web.hosted.workers.jobs import retry_faults, sweep
@@ -69,13 +73,55 @@ def test_an_attempt_closes_with_nobody_looking(host):
         assert (line.score, line.ended is not None) == expected
 
 
+TESTED = CODE | {
+    "exercises/double.yaml": {
+        "parts": {
+            "double": {
+                "type": "code",
+                "file": "work.py",
+                "function": "double",
+                "tests": ["test_double.py"],
+            }
+        }
+    },
+    "exercises/test_double.py": "def test_two(student):\n    assert student.double(2) == 4\n",
+}
+each_kind_of_code = pytest.mark.parametrize("files", [CODE, TESTED], ids=["cases", "tests"])
+SLOW = "import time\ndef double(x):\n    time.sleep(0.3)\n    return 2 * x\n"
+
+
 @pytest.mark.parametrize("database", [None])
-def test_slow_code_waits_its_turn_without_holding_up_quick_code(host, monkeypatch):
+@each_kind_of_code
+def test_code_whose_process_is_killed_is_run_again(host, files, monkeypatch):
+    hosted = host(files, exercises=["double"])
+    client, queue = started(hosted), hosted.classroom.queue
+    send_code(client, SLOW)
+    with monkeypatch.context() as patch:
+        # The student's own process under cases, and the one that runs pytest under tests.
+        for kind, pid in ((Confined, "pid"), (Pipes, "process.pid")):
+
+            def write(self, data, real=kind.write, pid=pid):
+                real(self, data)
+                if b"double" in data:
+                    os.kill(attrgetter(pid)(self), signal.SIGKILL)
+
+            patch.setattr(kind, "write", write)
+        run_jobs(queue)
+    assert state(client)["parts"][0]["code"] == "waiting"
+    hosted.clock.now += 5
+    sweep(hosted.classroom)
+    run_jobs(queue)
+    assert (state(client)["score"], state(client)["tries_left"]) == (1, {"double": 2})
+
+
+@pytest.mark.parametrize("database", [None])
+@each_kind_of_code
+def test_slow_code_waits_its_turn_without_holding_up_quick_code(host, files, monkeypatch):
     monkeypatch.setattr(lanes, "_slow", lane := threading.Semaphore(0))
     monkeypatch.setattr(worker, "JOBS_AT_ONCE", 1)
-    hosted = host(CODE, exercises=["double"])
+    hosted = host(files, exercises=["double"])
     slow, quick = started(hosted, "s1"), started(hosted, "s2")
-    send_code(slow, "import time\ndef double(x):\n    time.sleep(0.3)\n    return 2 * x\n")
+    send_code(slow, SLOW)
     (running := worker.QueueWorker(hosted.classroom)).start()
     try:
         assert send_code(quick, DOUBLE, wait=True).json["score"] == 1
