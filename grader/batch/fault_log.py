@@ -11,7 +11,7 @@ FILE = "faults.log"
 _MAX_FAULTS, _MAX_CHARACTERS, _MAX_NAMED = 20, 8_000, 20
 
 
-class _Collector(logging.Handler):
+class FaultCollector(logging.Handler):
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
         self.faults: list[str] = []
@@ -22,14 +22,19 @@ class _Collector(logging.Handler):
             if (end := text[-_MAX_CHARACTERS:]) not in self.faults:
                 self.faults.append(end)
 
+    def take(self) -> list[str]:
+        """The faults since the last call."""
+        faults, self.faults = self.faults, []
+        return faults
+
 
 @contextmanager
-def collected_faults() -> Iterator[list[str]]:
+def collecting_faults() -> Iterator[FaultCollector]:
     """Gathers what any module of the grader logs meanwhile."""
-    logger, collector = logging.getLogger("grader"), _Collector()
+    logger, collector = logging.getLogger("grader"), FaultCollector()
     logger.addHandler(collector)
     try:
-        yield collector.faults
+        yield collector
     finally:
         logger.removeHandler(collector)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.batch.fault_log import collected_faults
+from grader.batch.fault_log import FaultCollector, collecting_faults
 from grader.batch.feedback import feedback_page, result_json
 from grader.batch.guides import guides_for
 from grader.batch.in_force import digest_of, in_force
@@ -78,40 +78,47 @@ class Marker:
     def paper(self, student: str) -> Paper:
         return self.course.draw(self.setup.quiz, student, FIRST)
 
-    def records(self, students: Sequence[Enrolment]) -> Iterator[tuple[Record, bool]]:
+    def records(self, students: Sequence[Enrolment]) -> list[tuple[Record, bool]]:
         """Each student's record, and whether it had to be made anew."""
         size = 1 if self.with_code else _GROUP
-        for start in range(0, len(students), size):
-            marked = []
-            for student in students[start : start + size]:
-                works = self._read(student)
-                stamp = self._stamp(student, works)
-                if not self.setup.fresh and (kept := self.files.current(student.id, stamp)):
-                    yield kept, False
-                    continue
-                try:
-                    marked.append(self._unwritten(student, works, stamp))
-                except Exception as error:
-                    yield self._crashed(student, error), True
-            for each in marked:
-                try:
-                    yield self._keep(each), True
-                except Exception as error:
-                    yield self._crashed(each.student, error), True
+        with collecting_faults() as log:
+            groups = (students[at : at + size] for at in range(0, len(students), size))
+            return [done for group in groups for done in self._group(group, log)]
 
-    def _unwritten(self, student: Enrolment, works: list[Contents], stamp: str) -> _Marked:
-        with collected_faults() as faults:
-            record = self._marked(student, works)
+    def _group(
+        self, students: Sequence[Enrolment], log: FaultCollector
+    ) -> Iterator[tuple[Record, bool]]:
+        marked = []
+        for student in students:
+            works = self._read(student)
+            stamp = self._stamp(student, works)
+            if not self.setup.fresh and (kept := self.files.current(student.id, stamp)):
+                yield kept, False
+                continue
+            try:
+                marked.append(self._unwritten(student, works, stamp, log))
+            except Exception as error:
+                yield self._crashed(student, error, log), True
+        for each in marked:
+            try:
+                yield self._keep(each, log), True
+            except Exception as error:
+                yield self._crashed(each.student, error, log), True
+
+    def _unwritten(
+        self, student: Enrolment, works: list[Contents], stamp: str, log: FaultCollector
+    ) -> _Marked:
+        record = self._marked(student, works)
         result = record.undecided and record.undecided.result
         passing = result and any(map(_may_pass, result.parts))
         code = works[0].submission(self.setup.quiz).files if result and self.with_code else {}
-        return _Marked(student, record, code, "" if passing else stamp, faults)
+        return _Marked(student, record, code, "" if passing else stamp, log.take())
 
-    def _crashed(self, student: Enrolment, error: Exception) -> Record:
+    def _crashed(self, student: Enrolment, error: Exception, log: FaultCollector) -> Record:
         # A broken template, an edited output or a full disk stops the whole run.
         if isinstance(error, GraderError | OSError):
             raise error
-        return self.failed(student, type(error).__name__, traceback.format_exc())
+        return self.failed(student, type(error).__name__, [*log.take(), traceback.format_exc()])
 
     def kept(self, student: Enrolment) -> Record | None:
         """The record that another run made, if it is current."""
@@ -119,11 +126,12 @@ class Marker:
             return None
         return self.files.current(student.id, self._stamp(student, self._read(student)))
 
-    def failed(self, student: Enrolment, cause: str, trace: str = "") -> Record:
+    def failed(self, student: Enrolment, cause: str, faults: Sequence[str] = ()) -> Record:
         fault = f"The grader failed on this submission ({cause})."
         work, works = self._unmarked(student, "review", fault), self._read(student)
         record = record_of(student, work, self._named(student, works), {})
-        return self._keep(_Marked(student, record, {}, "", [trace or fault]))
+        with collecting_faults() as log:
+            return self._keep(_Marked(student, record, {}, "", faults or [fault]), log)
 
     def trial(self, student: Enrolment) -> Record:
         """Marks the student, and writes nothing."""
@@ -217,24 +225,21 @@ class Marker:
         other = "" if fold(named) == fold(result.student) else named
         return MarkedWork(student.id, result.max_score, result), other
 
-    def _keep(self, marked: _Marked) -> Record:
-        student, faults = marked.student, marked.faults
+    def _keep(self, marked: _Marked, log: FaultCollector) -> Record:
+        student = marked.student
         record, final = settle(student, marked.record, self.deadline)
         work, result = record.undecided or AutomaticMarking(), final.result
         texts = {}
         if student.handins or record.score is not None:
             paper = self.paper(result.student if result else student.id)
             shown = result.limited_to(self.settings.reveal) if result else None
-            with collected_faults() as undrawn:
-                page = feedback_page(self.course, paper, record, shown, work, marked.code)
-            faults = [*faults, *undrawn]
             texts = {
                 "results": result_json(paper, record, shown, work.fault, final.score_so_far),
-                "feedback": page,
+                "feedback": feedback_page(self.course, paper, record, shown, work, marked.code),
             }
         if not record.review_items and student.override == Override():
             record = replace(record, undecided=None)
-        record = replace(record, stamp=marked.stamp, faults=tuple(faults))
+        record = replace(record, stamp=marked.stamp, faults=(*marked.faults, *log.take()))
         return self.files.keep(record, texts)
 
 

@@ -65,7 +65,7 @@ def search_all(pool: WorkerPool, samples: Sequence[Sample]) -> dict[str, Search]
 
 def _mark(marker: Marker, batch: _Batch) -> bytes:
     # Several times quicker than pickling them.
-    return msgspec.json.encode(list(marker.records(batch.students)))
+    return msgspec.json.encode(marker.records(batch.students))
 
 
 def _search(marker: Marker, sample: Sample) -> Search:

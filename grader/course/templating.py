@@ -1,7 +1,7 @@
 """Jinja2 for the text fields of an exercise."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from grader.maths.bits import WorkingBits
 from grader.maths.exact import computed, digits_of, lift, show_real
 from grader.maths.exact_math import divide, power
 from grader.maths.real import Real
+from grader.maths.repeats import remembered
 
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
@@ -118,8 +119,19 @@ def _environment() -> "Environment":
 
 
 @lru_cache(maxsize=8192)
-def _template(text: str) -> "Template":
-    return _compile(_environment(), text)
+def _renderer(text: str) -> Callable[[dict[str, Any]], str]:
+    template, used = _compile(_environment(), text), names_in_text(text)
+
+    def rendered(names: dict[str, Any]) -> str:
+        with WorkingBits(FIRST_BITS):
+            return template.render(_only(used, names)).strip()
+
+    return rendered
+
+
+def _only(used: frozenset[str], names: Mapping[str, Any]) -> dict[str, Any]:
+    """Jinja2 copies what it is given several times, so it gets only what the text names."""
+    return {name: at[name] for at in (names["__builtins__"], names) for name in used if name in at}
 
 
 def _compile(environment: "Environment", text: str) -> "Template":
@@ -172,17 +184,13 @@ def names_in_text(text: str) -> frozenset[str]:
         ) from error
 
 
-def render(text: str, names: Mapping[str, Any]) -> str:
+def render(text: str, names: dict[str, Any]) -> str:
     """`names` is an expression's namespace."""
     if not _MARKUP.search(text):
         return str(text).strip()
-    # Jinja2 copies what it is given several times, so it gets only what the text names.
-    scopes = (names["__builtins__"], names)
-    values = {name: at[name] for name in names_in_text(text) for at in scopes if name in at}
+    used = names_in_text(text)
     try:
-        template = _template(str(text))
-        with WorkingBits(FIRST_BITS):
-            return template.render(values).strip()
+        return remembered(_renderer(str(text)), used, names)
     except CourseError:
         raise
     except Exception as error:
@@ -190,10 +198,12 @@ def render(text: str, names: Mapping[str, Any]) -> str:
 
 
 @lru_cache(maxsize=64)
-def _xml_template(text: str) -> "Template":
-    return _compile(_environment().overlay(autoescape=True), text)
+def _xml_template(text: str) -> "tuple[Template, frozenset[str]]":
+    """With the names that it needs."""
+    return _compile(_environment().overlay(autoescape=True), text), names_in_text(text)
 
 
 def render_xml(text: str, names: Mapping[str, Any]) -> str:
     """With the values escaped. It raises Jinja2's own errors, which know their line."""
-    return _xml_template(text).render({**names["__builtins__"], **names})
+    template, used = _xml_template(text)
+    return template.render(_only(used, names))

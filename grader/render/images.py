@@ -6,13 +6,14 @@ import traceback
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from grader.answers.fields import fault, place_of
 from grader.core import files
 from grader.core.errors import CourseError, Place, Problem
 from grader.course import templating
+from grader.course.slots import Plan
 from grader.course.variant import Variant
 
 MAX_BYTES = 10_000_000
@@ -20,12 +21,34 @@ _SIGNATURES = {b"\x89PNG\r\n\x1a\n": ".png", b"\xff\xd8\xff": ".jpg"}
 _NAMESPACE = "http://www.w3.org/2000/svg"
 
 
+class _Raster(NamedTuple):
+    suffix: str
+    data: bytes
+
+
+class _Drawing(NamedTuple):
+    """An SVG that is yet to be filled in."""
+
+    text: str
+    file: str
+
+
 def image_of(name: str, variant: Variant) -> tuple[str, bytes]:
-    return read_image(name, variant.plan.folder, variant.keys.names)
+    return _shown(_source_for(variant.plan, name), variant.keys.names)
 
 
 def read_image(name: str, folder: Path, names: Mapping[str, Any]) -> tuple[str, bytes]:
     """The suffix that suits the image, and its data. `names` fill in an SVG."""
+    return _shown(_source(name, folder), names)
+
+
+@lru_cache(maxsize=16)
+def _source_for(plan: Plan, name: str) -> _Raster | _Drawing:
+    """Read once for a whole class, and again when the course is loaded again."""
+    return _source(name, plan.folder)
+
+
+def _source(name: str, folder: Path) -> _Raster | _Drawing:
     if re.match(r"\w{2,}:|//", name):
         advice = "Save it beside this file as a PNG, a JPEG or an SVG, and give that name."
         raise fault(name, f"Pages load nothing, so '{name[:60]}' cannot be shown. {advice}")
@@ -36,16 +59,17 @@ def read_image(name: str, folder: Path, names: Mapping[str, Any]) -> tuple[str, 
     # By content, since a JPEG is often saved under a .png name.
     for signature, suffix in _SIGNATURES.items():
         if data.startswith(signature):
-            return suffix, data
+            return _Raster(suffix, data)
     if not name.lower().endswith(".svg"):
         raise fault(name, f"'{name}' holds no PNG or JPEG image. Save it again as one.")
     file = posixpath.normpath(posixpath.join(posixpath.dirname(place_of(name).file), name))
-    return ".svg", _checked(_filled(_text(data, file), file, names), file)
+    return _Drawing(files.decode(data, file, CourseError), file)
 
 
-@lru_cache(maxsize=16)
-def _text(data: bytes, file: str) -> str:
-    return files.decode(data, file, CourseError)
+def _shown(source: _Raster | _Drawing, names: Mapping[str, Any]) -> tuple[str, bytes]:
+    if isinstance(source, _Raster):
+        return source
+    return ".svg", _checked(_filled(source.text, source.file, names), source.file)
 
 
 def _filled(text: str, file: str, names: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.results import BLANK, BY_HAND, Mark, Status
 
@@ -43,6 +44,11 @@ class MarkView(Struct, frozen=True):
     @property
     def has_feedback(self) -> bool:
         return bool(self.markdown or self.plain)
+
+    @property
+    def verdict(self) -> "MarkView":
+        """Without the answer, the key and the cells, so that many students have an equal one."""
+        return replace(self, cell=(), answer="", read_as="", key="", cells=(), label="")
 
     def reasons(self) -> "list[list[MarkView]]":
         """The cells or entries that are wrong or have feedback, grouped by what is said of them."""

@@ -6,6 +6,7 @@ from functools import lru_cache, wraps
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from grader.render.decimals import typeset_by_outline
 from grader.render.latex import is_short, is_wide_space, mathml_tree, runs_of, typeset
 from grader.render.plain_maths import plain_maths
 from grader.render.plain_text import text_of
@@ -27,7 +28,7 @@ _MAX_CACHED = 20_000
 
 def cached(convert: Callable[[str], str]) -> Callable[[str], str]:
     """Remembers all but long texts, which hold images."""
-    remembering = lru_cache(maxsize=4096)(convert)
+    remembering = lru_cache(maxsize=1024)(convert)
     return wraps(convert)(lambda text: (remembering if len(text) < _MAX_CACHED else convert)(text))
 
 
@@ -71,6 +72,10 @@ def _parsed_without_images(markdown: str, parse: Callable[[str], str]) -> str:
 
 
 def html(markdown: str) -> str:
+    return typeset_by_outline(markdown, _html) if len(markdown) < _MAX_CACHED else _html(markdown)
+
+
+def _html(markdown: str) -> str:
     return html_with(markdown, as_mathml)
 
 
@@ -81,7 +86,6 @@ def as_mathml(formulas: Sequence[LatexPiece]) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=1024)
 def _for_browsers(mathml: str) -> str:
     if not is_short(mathml):
         # A class's formulas differ only in their numbers, so the work is cached without those.

@@ -51,7 +51,9 @@ def environment(root: Path) -> Environment:
         keep_trailing_newline=True,
     )
 
-    @lru_cache(maxsize=1024)
+    widgets = WidgetFinder(templates)
+
+    @lru_cache(maxsize=4096)
     def reused(macro: Callable[..., str], *arguments: Hashable) -> str:
         """Calls a macro once for equal arguments, since a class's pages have much in common."""
         return macro(*arguments)
@@ -61,14 +63,15 @@ def environment(root: Path) -> Environment:
         inline=markup.cached(lambda text: Markup(markup.inline_html(text))),
         student_html=lambda text: Markup(student_html(text)),
         plain=markup.plain,
+        reused=reused,
         markdown=lambda text: linked(markup.standard(text)),
         score=lru_cache(maxsize=1024)(show_score),
         points=lambda score: f"{show_score(score)} point{'' if score == 1 else 's'}",
     )
+    templates.tests.update(drawable=lambda form: bool(widgets.names(form, ".shown.html")))
     templates.globals.update(
         zip=zip,
-        widgets=WidgetFinder(templates),
-        reused=reused,
+        widgets=widgets,
         status_words=STATUS_WORDS,
         sketched=_sketched,
     )

@@ -46,9 +46,17 @@ class Box(Struct, frozen=True):
         return str(self.form.__struct_config__.tag)
 
     @property
+    def file(self) -> str:
+        return self.form.file()
+
+    @property
+    def has_legend(self) -> bool:
+        return bool(self.form.legend())
+
+    @property
     def name(self) -> str:
         """Names its input in a page. Parts that are answered in the same file share a name."""
-        ids = [self.form.file()] if self.form.file() else self.address
+        ids = [self.file] if self.file else self.address
         return "/".join(quote(id, safe="") for id in ids)
 
     @property
@@ -73,6 +81,13 @@ class ColumnView(Struct, frozen=True):
     form: Form | None
 
 
+class Reason(Struct, frozen=True):
+    """The cells or entries of which the same is said."""
+
+    labels: tuple[str, ...]
+    mark: MarkView
+
+
 class PartView(Struct, frozen=True):
     """Has one box, or the rows and columns of a table. All text is Markdown."""
 
@@ -90,6 +105,8 @@ class PartView(Struct, frozen=True):
     @property
     def instruction(self) -> str:
         """What holds for every open box, if one instruction does."""
+        if self.box:
+            return self.box.form.instruction
         instructions = {box.form.instruction for box in self.boxes() if not box.given}
         return instructions.pop() if len(instructions) == 1 else ""
 
@@ -112,6 +129,11 @@ class PartView(Struct, frozen=True):
             elif column.form.legend():
                 yield column.label, column.form
 
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        groups = self.mark.reasons() if self.mark and self.mark.cells else ()
+        return tuple([Reason(tuple(map(self.label_of, own)), own[0].verdict) for own in groups])
+
     def label_of(self, mark: MarkView) -> str:
         """Names one of its cells or entries."""
         if self.box:
@@ -119,9 +141,9 @@ class PartView(Struct, frozen=True):
             return (
                 self.box.form.entry_label(int(mark.cell[0])) if is_entry else ", ".join(mark.cell)
             )
-        row = next(row for row in self.rows if row.id == mark.cell[0])
-        column = next(column for column in self.columns if column.id == mark.cell[1])
-        return f"{row.label}, {column.label}"
+        rows = [row.label for row in self.rows if row.id == mark.cell[0]]
+        columns = [column.label for column in self.columns if column.id == mark.cell[1]]
+        return f"{rows[0]}, {columns[0]}"
 
 
 class ExerciseView(Struct, frozen=True):
@@ -151,7 +173,7 @@ class ExerciseView(Struct, frozen=True):
         return [*self.figures, *(picture for text in texts for picture in pictures_in(text))]
 
     def parts_in(self, file: str) -> list[PartView]:
-        return [part for part in self.parts if part.box and part.box.form.file() == file]
+        return [part for part in self.parts if part.box and part.box.file == file]
 
 
 class CodeFile(Struct, frozen=True):
@@ -177,8 +199,8 @@ class PaperView(Struct, frozen=True):
     def boxes(self) -> Iterator[Box]:
         return (box for exercise in self.exercises for box in exercise.boxes())
 
-    def forms(self) -> Iterator[Form]:
-        return (box.form for box in self.boxes())
+    def forms(self) -> list[Form]:
+        return [box.form for exercise in self.exercises for box in exercise.boxes()]
 
     def pictures(self) -> list[Picture]:
         pictures = (picture for exercise in self.exercises for picture in exercise.pictures())
