@@ -1,7 +1,8 @@
 """Gradebooks, and the files that take grades to Canvas and Moodle."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from grader.grading import gradebook
 from grader.grading.records import FORMAT, Record
 from grader.platforms.known import read_roster, upload_for
 from grader.platforms.matching import match_roster
+from grader.platforms.roster import Roster
 from grader.web.hosted.attempts.progress import no_such_quiz
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.courses import CourseVersion
@@ -82,23 +84,14 @@ def filled_export(
     """The instructor's export from Canvas or Moodle, with the scores of `records` in it."""
     if not export:
         raise Refusal("Choose the file that you exported from Canvas or Moodle.")
-    with tempfile.TemporaryDirectory(dir=classroom.folder) as folder:
-        (file := Path(folder, "export.csv")).write_bytes(export)
-        try:
-            roster = read_roster(file)
-            upload = upload_for(roster, titles, column or None, Path(folder))
-        except GraderError as error:
-            raise Refusal(
-                *(str(each).replace(f"{folder}/", "") for each in error.problems)
-            ) from None
+    with sent_roster(classroom, export) as roster:
+        upload = upload_for(roster, titles, column or None, Path(roster.file).parent)
     if upload is None:
         raise Refusal(
             "This is neither a gradebook export of Canvas or Moodle, nor a grading worksheet."
         )
     by_id = {fold(record.student): record for record in records}
-    found = match_roster(roster, by_id.keys(), _ids_by_address(classroom))
-    if not found:
-        raise Refusal("None of this file's students has an id or address that is enrolled here.")
+    found = match_students(classroom, roster, by_id.keys())
     matched = [replace(by_id.pop(id), student=own) for own, id in found.items()]
     notices = list(upload.notices(matched))
     if lost := [record.student for record in by_id.values() if record.score is not None]:
@@ -108,13 +101,27 @@ def filled_export(
     return UploadFile(upload.file, upload.content(matched), notices)
 
 
-def _ids_by_address(classroom: Classroom) -> dict[str, list[str]]:
-    """Both folded. Moodle's worksheet knows students by their addresses."""
-    found: dict[str, list[str]] = {}
+@contextmanager
+def sent_roster(classroom: Classroom, content: bytes) -> Iterator[Roster]:
+    """An uploaded file. Errors about it become refusals, without the path of its copy."""
+    with tempfile.TemporaryDirectory(dir=classroom.folder) as folder:
+        (file := Path(folder, "export.csv")).write_bytes(content)
+        try:
+            yield read_roster(file)
+        except GraderError as error:
+            problems = (str(each).replace(f"{folder}/", "") for each in error.problems)
+            raise Refusal(*problems) from None
+
+
+def match_students(classroom: Classroom, roster: Roster, ids: Set[str]) -> dict[str, str]:
+    """As `match_roster`, also by enrolled address: a worksheet of Moodle may have no other id."""
+    by_address: dict[str, list[str]] = {}
     query = select(people.c.email, people.c.folded).where(people.c.email != "")
     with classroom.database.read() as db:
         for address, id in db.execute(query.where(people.c.role == "student", people.c.active)):
-            found.setdefault(fold(address), []).append(id)
+            by_address.setdefault(fold(address), []).append(id)
+    if not (found := match_roster(roster, ids, by_address)):
+        raise Refusal("None of this file's students has an id or address that is enrolled here.")
     return found
 
 

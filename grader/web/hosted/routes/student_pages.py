@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grader.core.results import Mark, show_score
 from grader.course.paper import Paper
+from grader.grading.overrides import read_score
 from grader.render.marked import with_key
 from grader.web.hosted.accounts.access import STAFF, allow, classroom, me
 from grader.web.hosted.accounts.people import PERSONS, Person
@@ -94,7 +95,7 @@ def _try_with_key(
 
 def _typed_score() -> float | None:
     typed = request.form.get("score", "").strip()
-    return request.form.get("score", math.nan, type=float) if typed else None
+    return request.form.get("score", math.nan, type=read_score) if typed else None
 
 
 @student_pages.post("/grant")

@@ -1,15 +1,18 @@
-"""The term's gradebook for staff, and each student's own standing."""
+"""The term's gradebook for staff, scores from a file, and each student's own standing."""
 
 from functools import partial
 
-from flask import Blueprint, request
+from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from grader.core.errors import first_few
 from grader.grading.term import Term, TermGrade
 from grader.web.hosted.accounts.access import STAFF, allow, classroom, me
+from grader.web.hosted.attempts.upkeep import load_progress
+from grader.web.hosted.grades.imports import import_scores
 from grader.web.hosted.grades.reports import find_students
 from grader.web.hosted.grades.term import class_term, own_term, term_upload
-from grader.web.hosted.refusals import NotFound
+from grader.web.hosted.refusals import NotFound, Refusal, Unavailable
 from grader.web.hosted.routes.class_pages import PAGE_SIZE
 from grader.web.hosted.routes.layout import page
 from grader.web.hosted.routes.upload_form import upload_page
@@ -37,6 +40,30 @@ def gradebook() -> str:
 @allow(*STAFF)
 def upload() -> ResponseReturnValue:
     return upload_page("hosted/term-upload.html", partial(term_upload, classroom()))
+
+
+@term_pages.post("/class/<quiz>/scores")
+@allow("instructor")
+def set_scores(quiz: str) -> ResponseReturnValue:
+    hidden = load_progress(classroom(), me(), quiz).window.state == "hidden"
+    content, reason = request.files["scores"].read(), request.form["reason"]
+    try:
+        done = import_scores(classroom(), me(), quiz, content, reason)
+    except Unavailable:
+        raise
+    except Refusal as refusal:
+        flash(str(refusal), "incorrect")
+    else:
+        flash(f"Scores set: {done.changed:,}.")
+        if done.unmatched:
+            flash(f"Not students here, so left out: {first_few(done.unmatched)}.", "partial")
+        if hidden:
+            advice = "Open it once it is past its last date, or open it and close it."
+            flash(
+                f"While the quiz is hidden, nobody sees it or counts as missing. {advice}",
+                "partial",
+            )
+    return redirect(url_for("class.progress", quiz=quiz), 303)
 
 
 @term_pages.get("/gradebook/<int(max=2147483647):student>")

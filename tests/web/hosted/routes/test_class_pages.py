@@ -106,7 +106,7 @@ def test_reopening_and_setting_a_score_are_logged(host):
     hand_in(tab)
     post(instructor, f"{STUDENT}/reopen", reason="A slip")
     assert Tab(tab.client).check("7").status_code == 200
-    post(instructor, f"{STUDENT}/score", score="3.5", reason="An <i>oral</i> exam")
+    post(instructor, f"{STUDENT}/score", score="3,5", reason="An <i>oral</i> exam")
     log = text_of(instructor.get("/log?student=S1"))
     assert "An <i>oral</i> exam By i1, 2030-03-01 12:00 UTC 2 → 3.5" in log
     assert "Nobody has that id" in instructor.get("/log?student=s9").text

@@ -1,0 +1,84 @@
+"""Sets a quiz's scores from a file, for work that was graded from a download or on paper."""
+
+from typing import NamedTuple
+
+from grader.core.errors import first_few
+from grader.core.ids import fold
+from grader.core.results import show_score
+from grader.core.spreadsheet import Row
+from grader.grading.overrides import read_score
+from grader.platforms.roster import Roster
+from grader.web.hosted.accounts.people import PERSONS, Person
+from grader.web.hosted.attempts import staff
+from grader.web.hosted.attempts.progress import no_such_quiz
+from grader.web.hosted.classroom import Classroom
+from grader.web.hosted.grades.downloads import STUDENTS, match_students, sent_roster, worth_of
+from grader.web.hosted.refusals import Refusal
+
+
+class Imported(NamedTuple):
+    changed: int
+    # The ids of rows that have a score, and are no student's here.
+    unmatched: list[str]
+
+
+class _Decision(NamedTuple):
+    """With neither, the student's tries count."""
+
+    score: float | None = None
+    excused: bool = False
+
+
+def import_scores(
+    classroom: Classroom, by: Person, quiz: str, content: bytes, reason: str
+) -> Imported:
+    """If any row is unusable, no score is set."""
+    published = classroom.courses.current()
+    if fold(quiz) not in published.rules:
+        raise no_such_quiz()
+    with sent_roster(classroom, content) as roster:
+        decisions = _decisions(roster, worth_of(published, quiz))
+    with classroom.database.read() as db:
+        students = {fold(row.id): Person(*row) for row in db.execute(PERSONS.where(STUDENTS))}
+    found = match_students(classroom, roster, students.keys())
+    unmatched = [id for id in decisions if id not in found]
+    for id, (score, excused) in decisions.items():
+        if id in found:
+            student = students[found[id]]
+            staff.decide(classroom, by, student, quiz, reason, score=score, excused=excused)
+    return Imported(len(decisions) - len(unmatched), unmatched)
+
+
+def _decisions(roster: Roster, worth: float) -> dict[str, _Decision]:
+    """By the file's ids."""
+    if roster.column("score") is None:
+        raise Refusal("The file needs a column headed 'score'.")
+    ids = {student.line: student.id for student in roster.students}
+    decisions, faults = {}, []
+    for row in roster.rows:
+        try:
+            if (decision := _decision(roster, row, worth)) is None:
+                continue
+            if row.line not in ids:
+                raise ValueError("This row repeats a student, or names none.")
+            decisions[ids[row.line]] = decision
+        except ValueError as error:
+            faults.append(f"Line {row.line}: {error}")
+    if faults:
+        raise Refusal(f"No score was set. {first_few(faults, 5, ' ')}")
+    return decisions
+
+
+def _decision(roster: Roster, row: Row, worth: float) -> _Decision | None:
+    typed = fold(roster.cell(row, "score"))
+    if (typed or fold(roster.cell(row, "status"))) in ("excused", "ex"):
+        return _Decision(excused=True)
+    if typed == "none":
+        return _Decision()
+    if not typed:
+        return None
+    # A gradebook.csv says what its quiz was worth, which tells another quiz's file apart.
+    most = roster.cell(row, "maxscore")
+    if most and show_score(read_score(most)) != show_score(worth):
+        raise ValueError(f"This is out of {most}, and the quiz is out of {show_score(worth)}.")
+    return _Decision(read_score(typed, worth))

@@ -1,0 +1,50 @@
+import csv
+import io
+
+import pytest
+
+from tests.web.hosted.calls import DUE, check, started
+from tests.web.hosted.paging import text_of
+
+pytestmark = pytest.mark.parametrize("database", [None])
+
+
+def send(hosted, text, by=("t", "instructor")):
+    form = {"scores": (io.BytesIO(text.encode()), "scores.csv"), "reason": "On paper"}
+    return hosted.client(*by).post("/class/week/scores", data=form, follow_redirects=True)
+
+
+def scores(hosted):
+    text = hosted.client("t", "instructor").get("/api/v1/gradebook.csv").text
+    return [row["week"] for row in csv.DictReader(text.splitlines())]
+
+
+def test_scores_from_a_class_run_join_the_term(host):
+    hosted = host(due=DUE)
+    check(started(hosted, "s1"), n="7")
+    for id in ("s2", "s3"):
+        hosted.person(id)
+    hosted.clock.set("2030-04-01")
+    graded = "student;status;score;max_score\nS1;graded;3,5;4\ns2;excused;;4\ns3;missing;;4\n"
+    assert send(hosted, graded, by=("m", "marker")).status_code == 403
+    said = text_of(send(hosted, graded + "gone;graded;1;4\n"))
+    assert "Scores set: 2." in said and "left out: gone." in said
+    assert scores(hosted) == ["3.5", "excused", "missing"]
+    send(hosted, "id,score\ns1,none\ns2,\ns3,0\n")
+    assert scores(hosted) == ["2", "excused", "0"]
+
+
+def test_an_unusable_file_sets_nothing(host):
+    hosted = host()
+    for id in ("s1", "s2"):
+        hosted.person(id)
+    for text, message in [
+        ("", "No column of student ids"),
+        ("id,grade\ns1,1\n", "a column headed"),
+        ("id,score\nother,1\n", "None of this file"),
+        ("id,score\ns1,1\ns2,5\n", "Line 3: Give a number from 0 to 4."),
+        ("id,score\ns1,1\ns1,2\n", "Line 3: This row repeats"),
+        ("id,score,max_score\ns1,1,10\n", "This is out of 10"),
+    ]:
+        assert message in text_of(send(hosted, text))
+    assert scores(hosted) == ["", ""]
