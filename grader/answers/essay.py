@@ -9,10 +9,8 @@ from msgspec.structs import force_setattr
 
 from grader.answers.base import Criterion, Form, Part, Reading, Setting, Space
 from grader.answers.fields import Text
-from grader.core.errors import Unreadable
 from grader.core.results import Verdict, total
 
-MAX_LENGTH = 20_000
 # A hosted class keeps the file. Its name is in the text, so each try has its own attachments.
 ATTACHMENT = re.compile(r"\[Attached: ([0-9a-f]{16}\.(?:jpg|png|webp|pdf))\]")
 
@@ -28,8 +26,6 @@ class EssayForm(Form, frozen=True, tag="essay"):
         return Space(height=60)
 
     def read(self, text: str) -> Reading:
-        if len(text) > MAX_LENGTH:
-            raise Unreadable(f"This answer can have at most {MAX_LENGTH:,} characters.")
         text = re.sub(r"\r\n?", "\n", text).strip()
         return Reading(text, text)
 

@@ -11,6 +11,8 @@ REVIEW_COLUMNS = (
     *RELEASED_REVIEW_COLUMNS,
     *("score", "max_score", "comment", "question", "model_answer", "rubric"),
 )
+# An Excel cell holds 32,767 characters, and Python reads none of over 131,072 from a CSV file.
+_MAX_CELL = 30_000
 _BEFORE = (
     "student",
     "name",
@@ -70,7 +72,7 @@ def _review_cells(item: ReviewItem, record: Record | None) -> dict[str, str]:
         "student": item.student,
         "kind": item.kind,
         "part": item.part,
-        "answer": item.typed,
+        "answer": _within_a_cell(item.typed),
         "reason": item.message,
     }
     if record:
@@ -85,3 +87,9 @@ def _review_cells(item: ReviewItem, record: Record | None) -> dict[str, str]:
             "rubric": "\n".join(rubric),
         }
     return cells
+
+
+def _within_a_cell(answer: str) -> str:
+    if len(answer) <= _MAX_CELL:
+        return answer
+    return f"{answer[:_MAX_CELL]} [This is cut short. 'grader review' shows all of it.]"

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from grader.answers.essay import ATTACHMENT, MAX_LENGTH
+from grader.answers.essay import ATTACHMENT
 from grader.render.latex_limits import NESTING
 from grader.render.markup import as_mathml, html_with
 from grader.render.source import LatexPiece
@@ -14,6 +14,7 @@ from grader.render.source import LatexPiece
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+_MOST_CHARACTERS = 20_000
 # Finding the formulas takes time for each of these that is never closed.
 _OPENING = re.compile(r"\\[\[(]|\\begin|`+|<!--|\]\(|\\text[a-z]*\{")
 _MOST_OPENINGS = 400
@@ -37,7 +38,7 @@ def _parser() -> "MarkdownIt":
 
 def student_html(text: str) -> str:
     """Text that is too tangled to typeset is shown as it was typed."""
-    is_plain = len(text) > MAX_LENGTH or len(_OPENING.findall(text)) > _MOST_OPENINGS
+    is_plain = len(text) > _MOST_CHARACTERS or len(_OPENING.findall(text)) > _MOST_OPENINGS
     page = f"<pre>{escape(text)}</pre>" if is_plain else html_with(text, _formulas, _parsed)
     page = _BREAK_BESIDE_DISPLAY.sub(r"\1", page)
     return ATTACHMENT.sub(r'<a data-attachment="\1">Attached: \1</a>', page)

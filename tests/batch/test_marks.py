@@ -85,3 +85,13 @@ def test_a_row_without_a_part_takes_the_final_score(room):
     room.grade(folder)
     done = room.grade(folder, "--marks", filled(room, {"s1": {"score": "7"}}))
     assert (done.exit_code, room.scores()) == (0, {"s1": "7"})
+
+
+def test_a_very_long_essay_waits_for_its_mark(essays):
+    work = essays.folder({"s1.yaml": essays.essay("word " * 30_000 + "The end.")})
+    essays.grade(work)
+    assert essays.scores() == {"s1": "review"}
+    assert "cut short" in essays.table("review.csv")[0]["answer"]
+    essays.grade(work, "--marks", filled(essays, {"s1": {"score": "4"}}))
+    assert essays.scores() == {"s1": "14"}
+    assert "The end." in essays.read("feedback/s1.html")
