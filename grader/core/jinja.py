@@ -46,6 +46,10 @@ class QuickEnvironment(Environment):
 
     context_class, template_class = _Context, _Template
 
+    def __init__(self, **options: Any) -> None:
+        # The optimiser only folds constants, and takes a fifth of the time of compiling.
+        super().__init__(optimized=False, **options)
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A dict, since every render and include copies these, and a ChainMap is slow to copy."""
         return {**self.globals, **(d or {})}

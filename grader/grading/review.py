@@ -45,7 +45,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True):
     comment: str = ""
     # What the student reads: the texts of those items and the comment, as plain text.
     reason: str = ""
-    # A `Choice.id`, and what the marker entered if it asks for something.
+    # A `DoubtChoice.id`, and what the marker entered if it asks for something.
     choice: str = ""
     value: str = ""
     marker: str = ""
@@ -88,6 +88,11 @@ class DoubtChoice(Struct, frozen=True, kw_only=True):
 class Attachment(Struct, frozen=True):
     url: str
     is_image: bool
+
+    @property
+    def format(self) -> str:
+        """As in "PDF"."""
+        return self.url.rpartition(".")[2].upper()
 
 
 class WorkUnderReview(Struct, frozen=True, kw_only=True):
@@ -143,6 +148,13 @@ class ReviewQueue(Protocol):
 
     def set_points(self, part: str, points: Mapping[str, float]) -> None:
         """Stores the whole rubric's points, and has each of the part's decisions `rescored`."""
+
+
+class LocalQueue(ReviewQueue, Protocol):
+    """One whose attachments no other site serves."""
+
+    def attachment(self, name: str) -> bytes | None:
+        """The content at /attachments/NAME."""
 
 
 def same_work(variant: Variant, part: str, marks: Iterable[Mark]) -> str:

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from grader.core.errors import CourseError
+from grader.core.media import MEDIA_TYPES
 from grader.render import markup
-from grader.render.figures import MEDIA_TYPES, Picture
+from grader.render.figures import Picture
 
 # Gives the suffix and the data of the image with this name.
 ReadImage = Callable[[str], tuple[str, bytes]]

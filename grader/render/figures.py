@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from grader.core.media import MEDIA_TYPES
 from grader.course.variant import Variant
 from grader.render.images import image_of
 from grader.render.plot import plot_of
 from grader.render.plot_cache import plot_svg
-
-MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".svg": "image/svg+xml"}
 
 
 class Picture(Struct, frozen=True):

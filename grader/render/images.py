@@ -12,12 +12,12 @@ from xml.parsers import expat
 from grader.answers.fields import fault, place_of
 from grader.core import files
 from grader.core.errors import CourseError, Place, Problem
+from grader.core.media import suffix_of
 from grader.course import templating
 from grader.course.slots import Plan
 from grader.course.variant import Variant
 
 MAX_BYTES = 10_000_000
-_SIGNATURES = {b"\x89PNG\r\n\x1a\n": ".png", b"\xff\xd8\xff": ".jpg"}
 _NAMESPACE = "http://www.w3.org/2000/svg"
 
 
@@ -57,9 +57,8 @@ def _source(name: str, folder: Path) -> _Raster | _Drawing:
     except CourseError as error:
         raise fault(name, f"'{name}': {error.problems[0].message}") from error
     # By content, since a JPEG is often saved under a .png name.
-    for signature, suffix in _SIGNATURES.items():
-        if data.startswith(signature):
-            return _Raster(suffix, data)
+    if (suffix := suffix_of(data)) in (".png", ".jpg"):
+        return _Raster(suffix, data)
     if not name.lower().endswith(".svg"):
         raise fault(name, f"'{name}' holds no PNG or JPEG image. Save it again as one.")
     file = posixpath.normpath(posixpath.join(posixpath.dirname(place_of(name).file), name))

@@ -1,7 +1,10 @@
 """The marking pages' queue over a class run."""
 
+import io
 import json
+import re
 import threading
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -13,7 +16,7 @@ from grader.batch.run import grade_class
 from grader.core.errors import GraderError
 from grader.course.loader import load_course
 from grader.grading.review import Decision, Outdated, Refused
-from grader.web.staff.local import listen
+from grader.web.staff.local import create_app, listen
 from tests.web.conftest import browser, page  # noqa: F401
 
 WHY = "ex::why"
@@ -235,6 +238,51 @@ def test_the_command_says_why_it_cannot_serve(room):
         pass
     (room.out / "gradebook.csv").write_text("mine")
     assert "gradebook.csv: This file was edited" in room.cli("review", room.out).stderr
+
+
+PNG, JPEG, PDF = b"\x89PNG\r\n\x1a\n.", b"\xff\xd8\xff.", b"%PDF-1.7"
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("topic", "has_sheet", "files", "served"),
+    [
+        (
+            WHY,
+            True,
+            {"page 10.png": JPEG, "page 2.PNG": PNG, "quiz.html": b"<p>", "ex-1.svg": b"<svg/>"},
+            [(PNG, "image/png", "inline"), (JPEG, "image/jpeg", "inline")],
+        ),
+        (WHY, True, {"all.zip": zipped("a/1.jpg", JPEG)}, [(JPEG, "image/jpeg", "inline")]),
+        (WHY, True, {"quiz.pdf": PDF}, [(PDF, "application/pdf", "attachment")]),
+        (
+            WHY,
+            True,
+            {"a.png": b"<script>"},
+            [(b"<script>", "application/octet-stream", "attachment")],
+        ),
+        ("unreadable", False, {"scan.pdf": PDF}, [(PDF, "application/pdf", "attachment")]),
+    ],
+)
+def test_a_marker_is_shown_photos_and_scans(essays, topic, has_sheet, files, served):
+    files = files | ({"answers.yaml": essays.essay("See my working")} if has_sheet else {})
+    essays.grade({f"s1/{name}": content for name, content in files.items()})
+    client = create_app(queue_of(essays)).test_client()
+    step = {"action": "next", "topic": topic, "tab": "1"}
+    shown = client.post("/", json=step, headers={"Origin": "http://localhost"}).json["html"]
+    links = re.findall(r'class="attachment" href="([^"]+)"', shown)
+    replies = [client.get(link) for link in links]
+    assert [
+        (reply.data, reply.mimetype, reply.headers["Content-Disposition"].partition(";")[0])
+        for reply in replies
+    ] == served
+    assert all(re.fullmatch(r"/attachments/[0-9a-f]{24}\.\w+", link) for link in links)
+    assert client.get("/attachments/answers.yaml").status_code == 404
 
 
 def test_two_markers_in_a_browser(essays, page):  # noqa: F811

@@ -81,6 +81,7 @@ class Doubt:
             max_score=record.max_score,
             choices=tuple(choices),
             facts={name: fact for name, fact in self._facts() if fact},
+            attachments=self.loaded.attachments.of(self.student.handins),
         )
 
     def options(self) -> list[Settlement]:

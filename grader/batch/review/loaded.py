@@ -9,6 +9,7 @@ from grader.batch.in_force import in_force
 from grader.batch.matching import Enrolment, Unowned, match
 from grader.batch.options import last_run
 from grader.batch.override_writer import OverrideWriter
+from grader.batch.review.attachments import Attachments
 from grader.batch.review.items import UNMATCHED, items_of, stray_item
 from grader.batch.run import ClassRun
 from grader.batch.settling import settle
@@ -24,6 +25,7 @@ class LoadedRun:
         root, options = last_run(out)
         self.run = run = ClassRun(load_course(root), options)
         self.marker, self.matched = run.marker, run.matched
+        self.attachments = Attachments(self.marker.store)
         self.writer = OverrideWriter(run.overrides, options.out, run.quiz)
         self.writer.prepare()
         self.students = {student.id: student for student in self.matched.cases}

@@ -78,6 +78,10 @@ class BatchQueue:
                 )
             return self._doubts[topic, item.key]
 
+    def attachment(self, name: str) -> bytes | None:
+        with self._current() as loaded:
+            return loaded.attachments.content(name)
+
     def save(self, topic: str, items: Sequence[Item], decision: Decision | None) -> None:
         with self._current() as loaded:
             now = loaded.items.get(topic, {})
@@ -172,6 +176,7 @@ def _part_details(loaded: LoadedRun, part: str, item: Item) -> Details:
         part=part,
         max_score=mark.max_score,
         facts=facts,
+        attachments=loaded.attachments.of(student.handins),
         earlier=earlier,
     )
 

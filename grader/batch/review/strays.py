@@ -55,6 +55,7 @@ def stray_details(loaded: LoadedRun, name: str) -> Details:
         max_score=max((record.max_score for record in loaded.records.values()), default=0),
         choices=tuple(choices),
         facts={label: fact for label, fact in facts.items() if fact},
+        attachments=loaded.attachments.of([stray.handin] if stray.handin else []),
     )
 
 

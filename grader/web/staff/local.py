@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from flask import Flask, Response, jsonify, request
+from flask import Flask, Response, abort, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer
 
 from grader.core.errors import GraderError
-from grader.grading.review import ReviewQueue
+from grader.grading.review import LocalQueue
 from grader.render.templates import bundled, fill
 from grader.web.local import guard
 from grader.web.local.app import MAX_REQUEST_BYTES, serve_app
+from grader.web.replies import attachment_reply
 from grader.web.staff.claims import MemoryClaims
 from grader.web.staff.pages import queue_page, step_reply
 from grader.web.staff.steps import Marking
@@ -24,12 +25,13 @@ _ASSETS = {
     "staff/marking.js": "text/javascript",
 }
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; font-src data:; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "font-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
 )
 
 
-def create_app(queue: ReviewQueue, marker: str = "") -> Flask:
+def create_app(queue: LocalQueue, marker: str = "") -> Flask:
     """`marker` is recorded with each decision."""
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES)
@@ -45,6 +47,13 @@ def create_app(queue: ReviewQueue, marker: str = "") -> Flask:
     for error in (GraderError, HTTPException, OSError):
         app.register_error_handler(error, _explain)
 
+    @app.get("/attachments/<name>")
+    def attachment(name: str) -> Response:
+        content = queue.attachment(name)
+        if content is None:
+            abort(404, "There is no such attachment. Reload the page.")
+        return attachment_reply(name, content)
+
     @app.after_request
     def protect(response: Response) -> Response:
         guard.protect(response).headers["Content-Security-Policy"] = _POLICY
@@ -53,7 +62,7 @@ def create_app(queue: ReviewQueue, marker: str = "") -> Flask:
     return app
 
 
-def listen(queue: ReviewQueue, port: int | None, marker: str = "") -> BaseWSGIServer:
+def listen(queue: LocalQueue, port: int | None, marker: str = "") -> BaseWSGIServer:
     return serve_app(create_app(queue, marker), port, USUAL_PORT)
 
 

@@ -1,12 +1,12 @@
 """Photos and PDFs of a student's working. An essay's text names those that belong to it."""
 
-import re
 import secrets
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, insert, select
 
 from grader.answers.essay import ATTACHMENT
+from grader.core.media import suffix_of
 from grader.web.hosted.accounts.people import Person
 from grader.web.hosted.attempts.progress import AttemptRecord, Progress
 from grader.web.hosted.attempts.store import lock
@@ -21,12 +21,6 @@ MAX_FILES = 30
 TOO_LARGE = f"A file can have at most {MAX_BYTES // MEGABYTE} MB."
 # A file that is this new may be named by a save that has yet to arrive.
 _UNNAMED_SECONDS = 60
-_SIGNATURES = {
-    "jpg": rb"\xff\xd8\xff",
-    "png": rb"\x89PNG\r\n\x1a\n",
-    "webp": rb"RIFF....WEBP",
-    "pdf": rb"%PDF-",
-}
 
 
 def attach(classroom: Classroom, progress: Progress, number: int, content: bytes) -> str:
@@ -37,10 +31,9 @@ def attach(classroom: Classroom, progress: Progress, number: int, content: bytes
     plans = (variant.plan for variant in classroom.courses.paper(attempt).variants)
     if not any(slot.part.marked == "hand" for plan in plans for slot in plan.slots()):
         raise Refusal("This quiz has no essay to attach a file to.")
-    suffix = next((s for s, start in _SIGNATURES.items() if re.match(start, content, re.S)), None)
-    if suffix is None:
+    if not (suffix := suffix_of(content)):
         raise Refusal("Attach a JPEG, PNG or WebP picture, or a PDF.")
-    name = f"{secrets.token_hex(8)}.{suffix}"
+    name = f"{secrets.token_hex(8)}{suffix}"
     with classroom.database.write() as db:
         lock(db, progress.person)
         if not _has_room(db, attempt, len(content)):

@@ -7,9 +7,9 @@ from grader.web.hosted.accounts.access import MEMBERS, allow, classroom, me
 from grader.web.hosted.attempts import attachments
 from grader.web.hosted.attempts.upkeep import load_progress
 from grader.web.hosted.refusals import TooLarge
+from grader.web.replies import attachment_reply
 
 attachment_pages = Blueprint("attachments", __name__)
-_TYPES = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp", "pdf": "application/pdf"}
 
 
 @attachment_pages.post("/quiz/<quiz>/attach")
@@ -31,9 +31,6 @@ def upload(quiz: str) -> Response:
 @attachment_pages.get("/attachments/<name>")
 @allow(*MEMBERS)
 def show(name: str) -> Response:
-    """A PDF can hold scripts, so it is only ever downloaded."""
-    content, suffix = attachments.content_of(classroom(), me(), name), name.rpartition(".")[2]
+    content = attachments.content_of(classroom(), me(), name)
     g.sandboxed = True
-    how = "attachment" if suffix == "pdf" else "inline"
-    headers = {"Content-Disposition": f'{how}; filename="{name}"'}
-    return Response(content, mimetype=_TYPES[suffix], headers=headers)
+    return attachment_reply(name, content)
