@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from grader.answers.axes import Function, Point, Scale, sample, unbroken
@@ -17,9 +17,9 @@ class KeyCurve(NamedTuple):
     """In shares of the axes."""
 
     # Unbroken stretches, each followed right up to its break.
-    pieces: list[list[Point]]
+    pieces: tuple[tuple[Point, ...], ...]
     # The parts of those that lie on the axes.
-    visible: list[list[Point]]
+    visible: tuple[tuple[Point, ...], ...]
     origin: Point
 
 
@@ -29,26 +29,24 @@ def is_visible(point: Point) -> bool:
 
 def curve_of(source: str, function: Function, x: Scale, y: Scale) -> KeyCurve:
     samples = sample(source, function, x)
-    before = {right[0]: left for left, right in pairwise(samples)}
-    after = {left[0]: right for left, right in pairwise(samples)}
+    places = {across: at for at, (across, _) in enumerate(samples)}
     pieces = []
     for run in unbroken(samples, y):
-        start = _towards_break(function, run[0], before.get(run[0][0]))
-        end = _towards_break(function, run[-1], after.get(run[-1][0]))
+        first, last = places[run[0][0]], places[run[-1][0]]
+        start = _towards_break(function, run[0], samples[first - 1]) if first else []
+        end = _towards_break(function, run[-1], samples[last + 1]) if samples[last + 1 :] else []
         whole = [(x.share(across), y.share(up)) for across, up in (*start[::-1], *run, *end)]
         # A value that stands alone, such as sign(0), cannot be drawn as a curve.
         if whole[-1][0] - whole[0][0] > 1e-4:
-            pieces.append(whole)
-    visible = [run for piece in pieces for run in _on_axes(piece)]
-    return KeyCurve(pieces, visible, (x.share(0), y.share(0)))
+            pieces.append(tuple(whole))
+    visible = tuple(tuple(run) for piece in pieces for run in _on_axes(piece))
+    return KeyCurve(tuple(pieces), visible, (x.share(0), y.share(0)))
 
 
-def _towards_break(function: Function, last: Point, beyond: Point | None) -> list[Point]:
+def _towards_break(function: Function, last: Point, beyond: Point) -> list[Point]:
     """Points ever nearer to the jump, pole or end of the domain that lies between two samples."""
     points = []
     for _ in range(_HALVINGS):
-        if beyond is None:
-            break
         middle = (last[0] + beyond[0]) / 2
         up = function(middle)
         if not abs(up) < 1e100 or abs(up - beyond[1]) < abs(up - last[1]):

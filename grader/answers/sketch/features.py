@@ -4,7 +4,7 @@ Distances are shares of the axes. Advice names no value, so it does not give the
 """
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from grader.answers.axes import Point
@@ -31,7 +31,7 @@ def _where(across: float) -> str:
 
 
 def through(point: Point, code: str, what: str, within: float = NEAR) -> Feature:
-    return Feature(code, f"Check where {what}.", lambda ink: ink.distance(point) <= within)
+    return Feature(code, f"Check where {what}.", lambda ink: ink.is_near(point, within))
 
 
 def trend(key: Sequence[Point]) -> Feature:
@@ -124,7 +124,7 @@ def corner(key: Trace, point: Point, sign: int) -> Feature:
     least = 0.55 * _sharpness(key, point[0], sign) - 0.2
 
     def is_met(ink: Trace) -> bool:
-        return ink.distance(point) <= 1.2 * NEAR and _sharpness(ink, point[0], sign) >= least
+        return ink.is_near(point, 1.2 * NEAR) and _sharpness(ink, point[0], sign) >= least
 
     advice = f"Check where the slope changes {_where(point[0])}, and how suddenly."
     return Feature("corner", advice, is_met)
@@ -142,7 +142,7 @@ def jump(before: Point, after: Point) -> Feature:
     """A riser between the two sides is allowed, since that is how many people draw a step."""
 
     def is_met(ink: Trace) -> bool:
-        return max(ink.distance(before), ink.distance(after)) <= 1.4 * NEAR
+        return ink.is_near(before, 1.4 * NEAR) and ink.is_near(after, 1.4 * NEAR)
 
     advice = f"Check whether the curve is continuous {_where(before[0])}, and where."
     return Feature("jump", advice, is_met)
@@ -158,7 +158,7 @@ def pole(across: float, exits: Sequence[Point]) -> Feature:
 
     def is_met(ink: Trace) -> bool:
         joined = opposite and any(map(is_joined, ink.strokes))
-        return not joined and all(ink.distance(point) < 0.2 for point in exits)
+        return not joined and all(ink.is_near(point, 0.2) for point in exits)
 
     advice = f"Check what the curve does near any point {_where(across)} where it has no value."
     return Feature("asymptote", advice, is_met)
@@ -176,13 +176,13 @@ def follows(key: Trace, left: float, right: float) -> Feature:
     """That no ink from `left` to `right` is far from the key."""
 
     def is_met(ink: Trace) -> bool:
-        strays = sum(
-            any(key.nearest((at / COLUMNS, up), ROUGHLY)[0] > ROUGHLY for up in ink.spans[at])
+        strays = (
+            at
             for at in range(column_of(left), column_of(right) + 1)
-            if at in ink.spans
+            if not all(key.is_near((at / COLUMNS, up), ROUGHLY) for up in ink.spans.get(at, ()))
         )
-        # A pen often hooks as it lands or lifts.
-        return strays <= 2
+        # A pen often hooks as it lands or lifts, so two columns may stray.
+        return len(list(islice(strays, 3))) < 3
 
     advice = f"Work out a value or two {_where((left + right) / 2)}, and compare your curve."
     return Feature("off-course", advice, is_met)

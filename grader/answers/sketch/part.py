@@ -10,7 +10,7 @@ from grader.answers.base import Part, Setting, Workspace, problem
 from grader.answers.fields import Expr, fault
 from grader.answers.sketch.curve import curve_of, simplified
 from grader.answers.sketch.form import GUESSES, Drawing, SketchForm, written
-from grader.answers.sketch.scheme import Scheme
+from grader.answers.sketch.scheme import Scheme, scheme_of
 from grader.answers.sketch.trace import Trace
 from grader.core.errors import Problem
 from grader.core.results import Verdict
@@ -76,7 +76,7 @@ class Sketch(Part, frozen=True, tag="sketch"):
         curve = curve_of(self.answer, function, x, y)
         if not curve.visible:
             raise fault(self.answer, f"'{self.answer}' lies outside the axes. Widen 'y'.")
-        return SketchKey(function, x, y, Scheme(curve))
+        return SketchKey(function, x, y, scheme_of(curve))
 
     def doubts(self, key: SketchKey, setting: Setting) -> Iterator[str]:
         if 1e-6 < key.scheme.height < _LEAST_HEIGHT:
@@ -91,13 +91,19 @@ class Sketch(Part, frozen=True, tag="sketch"):
         strokes = [[(x.share(a), y.share(b)) for a, b in stroke] for stroke in value.strokes]
         return value, Trace(strokes)
 
+    def mistaken(self, answer: str) -> "Sketch":
+        return _Mistake(answer=answer, x=self.x, y=self.y)
+
     def compare(self, value: tuple[Drawing, Trace], key: SketchKey) -> Sequence[Verdict]:
         drawing, ink = value
         if (drawing.x, drawing.y) == (key.x, key.y):
-            return [key.scheme.mark(ink)]
+            return [self._mark(key.scheme, ink)]
         # A mistake's fitted axes are not the ones that were drawn on.
         curve = curve_of(self.answer, key.function, drawing.x, drawing.y)
-        return [Scheme(curve).mark(ink) if curve.visible else Verdict("incorrect")]
+        return [self._mark(scheme_of(curve), ink) if curve.visible else Verdict("incorrect")]
+
+    def _mark(self, scheme: Scheme, ink: Trace) -> Verdict:
+        return scheme.mark(ink)
 
     def write(self, key: SketchKey) -> str:
         return written(map(simplified, key.scheme.curve.visible), key.x, key.y)
@@ -108,3 +114,10 @@ class Sketch(Part, frozen=True, tag="sketch"):
 
     def bank_inputs(self, key: SketchKey, setting: Setting) -> Sequence[BankInput]:
         raise Unfaithful("it cannot mark a drawing")
+
+
+class _Mistake(Sketch, frozen=True, tag="mistaken sketch"):
+    """A wrong curve as a key, which a drawing either matches in full or does not."""
+
+    def _mark(self, scheme: Scheme, ink: Trace) -> Verdict:
+        return Verdict("correct" if scheme.fits(ink) else "incorrect")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from grader.answers.axes import Point
@@ -24,24 +24,36 @@ _MOST_ADVICE = 3
 class Scheme:
     def __init__(self, curve: KeyCurve) -> None:
         self.curve, self._key = curve, Trace(curve.visible)
-        points = self._key.between(0, 1)
-        self.height, self.turns = _height(points), len(turns(points, _SLIGHT))
-        self._crookedness = abs(farthest(points)[1])
+        self._points = self._key.between(0, 1)
+        self.height, self.turns = _height(self._points), len(turns(self._points, _SLIGHT))
 
     @cached_property
     def _features(self) -> list[Feature]:
-        found = [*self._breaks()]
+        return [*self._each_feature()]
+
+    def _each_feature(self) -> Iterator[Feature]:
+        yield from self._breaks()
         for run in self.curve.visible:
-            found += [*self._shape(run), *self._crossings(run)]
-        return found + self._course()
+            yield from self._shape(run)
+            yield from self._crossings(run)
+        yield from self._course()
 
     def mark(self, ink: Trace) -> Verdict:
-        """A level or upright stroke may be a guide, such as an asymptote, or part of the curve."""
-        verdict = self._verdict(ink)
-        others = [stroke for stroke in ink.strokes if not _is_ruled(stroke)]
-        if verdict.status == "correct" or len(others) in (0, len(ink.strokes)):
-            return verdict
-        return max(verdict, self._verdict(Trace(others)), key=lambda each: each.earned)
+        verdicts = []
+        for reading in _readings(ink):
+            verdicts.append(self._verdict(reading))
+            if verdicts[-1].status == "correct":
+                break
+        return max(verdicts, key=lambda each: each.earned)
+
+    def fits(self, ink: Trace) -> bool:
+        """Whether `mark` would give full marks. It stops at the first feature that is missed."""
+        return any(
+            all(feature.is_met(reading) for feature in self._each_feature())
+            and features.covers(self._key).is_met(reading)
+            and not self._refusal(reading)
+            for reading in _readings(ink)
+        )
 
     def _verdict(self, ink: Trace) -> Verdict:
         if refusal := self._refusal(ink):
@@ -67,7 +79,7 @@ class Scheme:
             return Verdict("incorrect", message, "not-a-function")
         if len(turns(points, 0.1)) > self.turns + 2 * len(self.curve.visible):
             return Verdict("incorrect", "This goes up and down too often.", "scribble")
-        straight = abs(farthest(points)[1]) < 0.035 and self._crookedness > 0.07
+        straight = abs(farthest(points)[1]) < 0.035 and abs(farthest(self._points)[1]) > 0.07
         if straight or (_height(points) < 0.05 and self.height > 0.1):
             message = "This line does not fit. Work out a few more values, and draw through them."
             return Verdict("incorrect", message, "straight-line")
@@ -148,10 +160,25 @@ class Scheme:
 
     def _course(self) -> list[Feature]:
         # Ink may run along an edge that the key is beyond, and up the riser of a jump.
-        pieces = [[(x, min(max(y, 0), 1)) for x, y in piece] for piece in self.curve.pieces]
+        pieces = tuple(
+            tuple((x, min(max(y, 0), 1)) for x, y in piece) for piece in self.curve.pieces
+        )
         risers = [(a[-1], b[0]) for a, b in pairwise(pieces) if b[0][0] - a[-1][0] < 1e-3]
-        allowed = Trace([*pieces, *risers])
+        allowed = self._key if pieces == self.curve.visible else Trace([*pieces, *risers])
         return [features.follows(allowed, third / 3, (third + 1) / 3) for third in range(3)]
+
+
+# Students with the same numbers have the same curve.
+scheme_of = lru_cache(maxsize=64)(Scheme)
+
+
+def _readings(ink: Trace) -> Iterator[Trace]:
+    """A level or upright stroke may be a guide, such as an asymptote, or part of the curve."""
+    yield ink
+    if len(ink.strokes) > 1:
+        others = [stroke for stroke in ink.strokes if not _is_ruled(stroke)]
+        if 0 < len(others) < len(ink.strokes):
+            yield Trace(others)
 
 
 def _corners(run: Sequence[Point]) -> Iterator[tuple[int, int]]:

@@ -13,8 +13,10 @@ from grader.answers.axes import Point
 Span = tuple[float, float]
 
 COLUMNS = 100
-# Ink this far above or below the axes still counts.
-_MARGIN = 0.06
+# Ink a little above or below the axes still counts.
+_BOTTOM, _TOP = -0.06, 1.06
+# The nearest ink is looked for this far to each side.
+_REACH = 0.25
 
 
 def column_of(across: float) -> int:
@@ -28,7 +30,7 @@ class Trace:
         self.passes: dict[int, list[Span]] = {}
         for stroke in strokes:
             for start, end in pairwise(stroke):
-                self._add(*sorted((start, end)))
+                self._add(*((start, end) if start <= end else (end, start)))
         self.passes = {column: _merged(passes) for column, passes in self.passes.items()}
         self.spans = {column: (each[0][0], each[-1][1]) for column, each in self.passes.items()}
         self.heights = {column: (low + high) / 2 for column, (low, high) in self.spans.items()}
@@ -42,15 +44,15 @@ class Trace:
             high = last if right <= column + 0.5 else first + slope * (column + 0.5 - left)
             if low > high:
                 low, high = high, low
-            if high >= -_MARGIN and low <= 1 + _MARGIN:
-                inside = max(low, -_MARGIN), min(high, 1 + _MARGIN)
+            if high >= _BOTTOM and low <= _TOP:
+                inside = low if low > _BOTTOM else _BOTTOM, high if high < _TOP else _TOP
                 self.passes.setdefault(column, []).append(inside)
 
-    def nearest(self, point: Point, reach: float = 0.25) -> tuple[float, Point]:
+    def nearest(self, point: Point) -> tuple[float, Point]:
         """The distance to the nearest ink, and where that is. Infinite if none is in reach."""
         across, up = point
         own, least, best = column_of(across), math.inf, point
-        for away in range(round(reach * COLUMNS) + 1):
+        for away in range(round(_REACH * COLUMNS) + 1):
             if away > least * COLUMNS + 1:
                 break
             for column in {own - away, own + away}:
@@ -60,8 +62,16 @@ class Trace:
                         least, best = distance, ink
         return least, best
 
-    def distance(self, point: Point) -> float:
-        return self.nearest(point)[0]
+    def is_near(self, point: Point, reach: float) -> bool:
+        across, up = point
+        own = column_of(across)
+        for away in range(round(reach * COLUMNS) + 1):
+            for column in (own - away, own + away):
+                for low, high in self.passes.get(column, ()):
+                    gap = low - up if up < low else up - high if up > high else 0
+                    if math.hypot(column / COLUMNS - across, gap) <= reach:
+                        return True
+        return False
 
     def between(self, left: float, right: float) -> list[Point]:
         """The middle of the ink in each column that has any."""
