@@ -8,8 +8,8 @@ from grader.answers.formula import FormulaKey, FormulaPart
 from grader.maths.formulas.readings import TypedFormula
 from grader.maths.formulas.relations import Relation, without_constants
 from grader.maths.formulas.scopes import Scope
-from grader.maths.formulas.tidying import tidied
-from grader.maths.formulas.tree import Node, call, named, number, rebuild, substitute
+from grader.maths.formulas.tidying import tidied, with_fractions
+from grader.maths.formulas.tree import Node, call, named, substitute
 from grader.maths.formulas.up_to import UpTo
 from grader.maths.formulas.values import Formula
 from grader.maths.steps import Working
@@ -37,6 +37,9 @@ class Antiderivative(FormulaPart, frozen=True, tag="antiderivative"):
     def _check(self, scope: Scope) -> None:
         if self.up_to or self.accept:
             raise fault(self.of, "An antiderivative cannot have 'up_to' or 'accept'.")
+
+    def _check_shaped(self) -> None:
+        raise fault(self.of, "This type cannot be used with vectors, matrices or indices.")
 
     def _exact_relation(self, scope: Scope) -> Relation:
         from grader.maths.formulas.antiderivatives import Integral
@@ -66,11 +69,4 @@ class Antiderivative(FormulaPart, frozen=True, tag="antiderivative"):
         for function in dict.fromkeys((key.scope.key, key.tree)):
             for found in integrals(function, name):
                 for tree in self._in_form(substitute(found, key.params), key):
-                    yield rebuild(tidied(call("add", tree, constant)), _as_fraction)
-
-
-def _as_fraction(node: Node) -> Node:
-    """x^(3/2) and 3/4 are more familiar here than x^1.5 and 0.75."""
-    top, bottom = node.ratio
-    small = top > 0 and 1 < bottom < 10
-    return call("mul", number(top), call("inv", number(bottom))) if small else node
+                    yield with_fractions(tidied(call("add", tree, constant)))

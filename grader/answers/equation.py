@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.answers.bank_inputs import BankInput, Unfaithful
-from grader.answers.base import Form, Reading, Setting, Space
+from grader.answers.base import Setting
+from grader.answers.equation_form import EquationForm, EquationStepsForm, TypedStatement
 from grader.answers.fields import Source, Word, fault, located, place_of
 from grader.answers.formula_scope import ScopedPart
-from grader.answers.steps import ROOM, SHEET_HINT, listing
 from grader.core.errors import CourseError, Problem, Unreadable, suggest
 from grader.core.results import Verdict
 from grader.maths.exact import to_fraction
@@ -18,69 +18,18 @@ from grader.maths.formulas import domains, scopes
 from grader.maths.formulas.names import Vocabulary, plain
 from grader.maths.formulas.rules import Rules, listed
 from grader.maths.formulas.tidying import tidied
-from grader.maths.formulas.tree import Node, free_names, substitute
-from grader.maths.sides import is_label
+from grader.maths.formulas.tree import Node, free_names, nodes, substitute
 from grader.maths.solutions import statements
 from grader.maths.solutions.pieces import NOTHING, pieces_of, with_each_sign
-from grader.maths.solutions.statements import is_solved, is_statement, read_statement
-from grader.maths.steps.lines import lines_of
-
-
-class TypedStatement(NamedTuple):
-    text: str
-    readings: tuple[Node, ...]
-
-
-class EquationForm(Form, frozen=True, tag="equation"):
-    variables: tuple[str, ...] = ()
-    defined: tuple[str, ...] = ()
-    dependent: tuple[str, ...] = ()
-
-    def read(self, text: str) -> Reading:
-        answer = self._statement(text)
-        tree, *others = answer.readings
-        note = "The comma is read as 'and' or as 'or', whichever is right." if others else ""
-        return Reading((answer,), statements.typed(tree), statements.latex(tree), note)
-
-    def _statement(self, text: str) -> TypedStatement:
-        vocabulary = Vocabulary((*self.variables, *self.defined), self.dependent)
-        readings = read_statement(text, vocabulary, self.variables)
-        return TypedStatement(" ".join(text.split()), readings)
-
-    def space(self) -> Space:
-        return Space(height=14)
-
-
-class EquationStepsForm(EquationForm, frozen=True, tag="equation-steps"):
-    multiline: ClassVar[bool] = True
-    sheet_hint: ClassVar[str] = SHEET_HINT
-
-    def read(self, text: str) -> Reading:
-        steps: list[TypedStatement] = []
-        for line in (step for whole in lines_of(text) for step in self._parted(whole)):
-            if line.startswith("=") and steps:
-                # It goes on from the left side of the line above.
-                line = steps[-1].text.partition("=")[0] + line
-            try:
-                steps.append(self._statement(line))
-            except Unreadable as error:
-                raise Unreadable(f"In step {len(steps) + 1}, '{line}': {error}") from None
-        trees = [step.readings[0] for step in steps]
-        shown = " ⇒ ".join(map(statements.typed, trees))
-        return Reading(tuple(steps), shown, listing([*map(statements.latex, trees)]))
-
-    def _parted(self, line: str) -> list[str]:
-        """Commas part the steps of `2x = 6, x = 3`, but not the solutions of `x = 1, x = 2`."""
-        pieces = pieces_of(line)
-        texts = [piece.text.strip() for piece in pieces]
-        listed = all(piece.joint == "comma" for piece in pieces[1:]) and len(self.variables) == 1
-        if not listed or not all(re.search(r"(?<![<>])=(?![<>])", text) for text in texts):
-            return [line]
-        first, last = (is_label(text.partition("=")[0].strip()) for text in (texts[0], texts[-1]))
-        return texts if last and not first else [line]
-
-    def space(self) -> Space:
-        return ROOM
+from grader.maths.solutions.statements import (
+    ANY_INTEGER,
+    WHOLE_LETTERS,
+    has_whole,
+    is_solved,
+    is_statement,
+    read_statement,
+    with_wholes,
+)
 
 
 class EquationKey(NamedTuple):
@@ -119,12 +68,6 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
             except CourseError as error:
                 yield from error.problems
 
-    def uses(self) -> Set[str]:
-        try:
-            return self._mentions()
-        except CourseError:
-            return frozenset()
-
     def form(self, setting: Setting) -> EquationForm:
         scope = self._scope_in(setting)
         names, rules = [name for name, _ in scope.space], self._rules(scope)
@@ -134,30 +77,36 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
             sentences = [f"Solve for {unknown}."]
         if len(variables) == 1:
             sentences.append("Join cases with 'or'. If there are none, write 'no solution'.")
-        if rules.require:
-            sentences.append(f"It must use {listed(rules.require, 'and')}.")
-        if rules.forbid:
-            sentences.append(f"It must not use {listed(rules.forbid, 'or')}.")
+        sentences += rules.instructions()
         if self.working:
             sentences.append("Show your working, one step to a line.")
         return (EquationStepsForm if self.working else EquationForm)(
             instruction=" ".join(sentences),
             variables=variables,
+            unknown=unknown,
             defined=tuple(scope.defines),
             dependent=scopes.dependent(scope.defines, set(variables)),
         )
 
     def key(self, setting: Setting) -> EquationKey:
         scope = self._scope_in(setting)
-        try:
-            params = scopes.param_values(scope, setting.names)
-        except scopes.BadSource as error:
-            raise fault(self.answer, str(error)) from None
+        if has_whole(scope.key) and len(scope.space) != 1:
+            raise fault(self.answer, "A general solution can have only one variable.")
+        params = self._params(scope, setting)
         defines = {name: substitute(tree, params) for name, tree in scope.defines.items()}
         tree = substitute(scope.key, params)
         return EquationKey(
             tree, scope.space, self._unknown(scope), params, defines, self._rules(scope)
         )
+
+    def doubts(self, key: EquationKey, setting: Setting) -> Iterator[str]:
+        letters = [name for name, _ in key.space if name in WHOLE_LETTERS]
+        in_pi = Node("pi") in nodes(key.tree) and len(key.space) == 2
+        if in_pi and len(letters) == 1 and not self.variables:
+            yield (
+                f"'{letters[0]}' is read as a real variable. For a general solution, end the key "
+                f"with ', {letters[0]} integer'. Otherwise list it under 'variables'."
+            )
 
     def mistaken(self, answer: str) -> "Equation":
         return _Mistake(answer=answer, part=self, variables=self.variables, define=self.define)
@@ -191,6 +140,8 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         if key.unknown and not is_solved(tree, key.unknown):
             advice = f"Solve it, so that {key.unknown} stands alone on one side."
             return Verdict("incorrect", advice, "wrong-form")
+        if key.unknown and has_whole(tree) and dict(key.space)[key.unknown].bounded:
+            return Verdict("incorrect", "List the solutions that are in the domain.", "wrong-form")
         if broken := key.rules.broken_by(written):
             code, advice = broken
             return Verdict("incorrect", advice, code)
@@ -228,7 +179,17 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         raise Unfaithful("it cannot tell whether two equations have the same solutions")
 
     def _declared(self) -> Sequence[str]:
-        return tuple(self.variables or filter(None, [self.solve_for]))
+        return (*(self.variables or filter(None, [self.solve_for])), *self._wholes())
+
+    def _wholes(self) -> list[str]:
+        """The k of a key that ends with `k integer`."""
+        remark = ANY_INTEGER.search(self.answer)
+        return re.findall(r"\b[knm]\b", remark[0]) if remark else []
+
+    def _scope(self, outer: Set[str], formulas: scopes.Formulas = ()) -> scopes.Scope:
+        scope, wholes = super()._scope(outer, formulas), self._wholes()
+        space = tuple(one for one in scope.space if one[0] not in wholes)
+        return scope._replace(space=space, key=with_wholes(scope.key, wholes))
 
     def _unknown(self, scope: scopes.Scope) -> str:
         names = {plain(name): name for name, _ in scope.space}
@@ -245,7 +206,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         if NOTHING.fullmatch(self.answer):
             return located("not true", place_of(self.answer))
         try:
-            pieces = pieces_of(self.answer)
+            pieces = pieces_of(ANY_INTEGER.sub("", self.answer))
         except Unreadable as error:
             raise fault(self.answer, str(error)) from None
         text = ""
@@ -267,7 +228,8 @@ class _Mistake(Equation, frozen=True, kw_only=True, tag="mistaken equation"):
         return super()._mentions() | self.part._mentions()
 
     def _space(self, outer: Set[str], formulas: scopes.Formulas) -> domains.Space:
-        return self.part._scope(outer, formulas).space
+        wholes = tuple((name, domains.REAL) for name in self._wholes())
+        return self.part._scope(outer, formulas).space + wholes
 
     def _flaw(self, written: Node, tree: Node, key: EquationKey) -> Verdict | None:
         return None

@@ -61,7 +61,7 @@ class FormulaPart(FormulaOptions, frozen=True):
             return
         try:
             if shapes_in(self._space(frozenset(), ()) if isinstance(self.variables, dict) else ()):
-                yield from self._shaped_faults()
+                self._check_shaped()
                 # Only a variant shows the shapes of params and of earlier parts.
                 mistakes = (self.mistaken(mistake.answer) for mistake in self.mistakes)
                 if any(part._mentions() & known for part in (self, *mistakes)):
@@ -94,10 +94,7 @@ class FormulaPart(FormulaOptions, frozen=True):
             from grader.maths.shapes.instructions import instruction
 
             sentences.append(instruction(shapes, scope.space, rules.forbid))
-        if rules.require:
-            sentences.append(f"It must use {listed(rules.require, 'and')}.")
-        if rules.forbid:
-            sentences.append(f"It must not use {listed(rules.forbid, 'or')}.")
+        sentences += rules.instructions()
         return (StepsForm if self.working else FormulaForm)(
             instruction=" ".join([*sentences, *self._instructions(scope)]),
             complex=self.complex,
@@ -112,10 +109,10 @@ class FormulaPart(FormulaOptions, frozen=True):
 
     def key(self, setting: Setting) -> FormulaKey:
         scope = self._scope_in(setting)
-        try:
-            params = scopes.param_values(scope, setting.names)
-        except scopes.BadSource as error:
-            raise fault(self._source(), str(error)) from None
+        # An earlier part may bring shapes, which only a variant shows.
+        if scope.shapes:
+            self._check_shaped()
+        params = self._params(scope, setting)
         general, within = self._solve(scope)
         tree = substitute(substitute(general, scope.defines), params)
         earlier = (setting.names[name] for name in sorted(self._mentions() & setting.names.keys()))

@@ -102,17 +102,12 @@ class FormulaOptions(ScopedPart, frozen=True):
     # The student shows steps, and the first that does not follow is named.
     working: bool = False
 
-    def _shaped_faults(self) -> Iterator[str]:
-        options = {
-            "form": self.written_as,
-            "tolerance": self.tolerance,
-            "complex": self.complex,
-            "up_to": self.up_to,
-        }
+    def _check_shaped(self) -> None:
+        """Raises `CourseError` for an option that only scalar formulas take."""
+        options = {"form": self.written_as, "tolerance": self.tolerance, "complex": self.complex}
         for option in filter(options.get, options):
-            yield f"'{option}' cannot be used with vectors, matrices or indices."
-        if self._takes_constants() and not self.up_to:
-            yield "This type cannot be used with vectors, matrices or indices."
+            message = f"'{option}' cannot be used with vectors, matrices or indices."
+            raise fault(self._source(), message)
 
     def _required_form(self, scope: scopes.Scope) -> RequiredForm | None:
         if self.written_as in ("partial-fractions", "completed-square"):

@@ -7,7 +7,7 @@ from msgspec import field
 
 from grader.answers.base import Part, Setting
 from grader.answers.fields import Source, Word, fault, located, place_of
-from grader.core.errors import Unreadable, suggest
+from grader.core.errors import CourseError, Unreadable, suggest
 from grader.maths.formulas import scopes
 from grader.maths.formulas.domains import REAL, Space, read_domain
 from grader.maths.formulas.functions import COMPLEX_SPELLINGS
@@ -28,6 +28,13 @@ class ScopedPart(Part, frozen=True):
     wrt: Source = ""
     # `i` is the imaginary unit.
     complex: bool = False
+
+    def uses(self) -> Set[str]:
+        try:
+            return self._mentions()
+        except CourseError:
+            # `faults` reports a key that cannot be read.
+            return frozenset()
 
     def _source(self) -> str:
         source: str = getattr(self, self.key_field)
@@ -77,6 +84,12 @@ class ScopedPart(Part, frozen=True):
         outer = self._mentions() & setting.names.keys()
         values = ((name, scopes.as_formula(setting.names[name])) for name in sorted(outer))
         return self._scope(outer, tuple((name, value) for name, value in values if value))
+
+    def _params(self, scope: scopes.Scope, setting: Setting) -> dict[str, Node]:
+        try:
+            return scopes.param_values(scope, setting.names)
+        except scopes.BadSource as error:
+            raise fault(self._source(), str(error)) from None
 
     def _scope(self, outer: Set[str], formulas: scopes.Formulas = ()) -> scopes.Scope:
         return self._read(self._space(outer, formulas), outer, formulas)

@@ -13,7 +13,7 @@ from grader.answers.number.key import NumberKey
 from grader.answers.number.verdict import CORRECT, LOST_SIGN
 from grader.core.results import Verdict
 from grader.maths.numbers import MAX_LENGTH, Typed
-from grader.maths.sides import is_label, quantities_in, split_sides
+from grader.maths.sides import ARROW, is_label, quantities_in, split_sides
 from grader.maths.symbols import tidy
 
 
@@ -40,16 +40,24 @@ _SPELLINGS = {
     Divergence.UNSPECIFIED: rf"{_SUBJECT}(?:div(?:erges?|ergent)?|d\.?n\.?e|undefined|none|no limit"
     r"|does(?: not|n['’]?t) (?:exist|converge))",
 }
+_TENDS = re.compile(
+    rf"(?P<subject>.*?) ?(?:{ARROW}|\b(?:converges|tends|goes) to\b|\bis\b) ?(?P<value>.+)", re.I
+)
 _WRONG = Verdict("incorrect", "This is not the right value.")
 
 
 class LimitForm(NumberForm, frozen=True, tag="limit"):
     def read(self, text: str) -> Reading:
-        if len(text) <= MAX_LENGTH:
-            *labels, last = split_sides(tidy(text))
-            for kind, pattern in _SPELLINGS.items():
-                if re.fullmatch(pattern, last.rstrip("."), re.I) and all(map(is_label, labels)):
-                    return Reading(kind, *_SHOWN[kind])
+        if len(text) > MAX_LENGTH:
+            return super().read(text)
+        *labels, last = split_sides(tidy(text))
+        # The value of `a_n → 2` or `R is 2` is read as that of `a_n = 2`.
+        if (found := _TENDS.fullmatch(last)) and is_label(found["subject"]):
+            last = found["value"]
+            text = " = ".join([*labels, last])
+        for kind, pattern in _SPELLINGS.items():
+            if re.fullmatch(pattern, last.rstrip("."), re.I) and all(map(is_label, labels)):
+                return Reading(kind, *_SHOWN[kind])
         return super().read(text)
 
 

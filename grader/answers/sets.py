@@ -17,7 +17,7 @@ from grader.answers.rounded import Rounded
 from grader.core.errors import CourseError, Problem, Unreadable
 from grader.core.results import Verdict
 from grader.maths.exact import to_real
-from grader.maths.formulas import domains, printing, scopes
+from grader.maths.formulas import domains, printing
 from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.rules import listed
 from grader.maths.formulas.tidying import tidied
@@ -62,12 +62,6 @@ class _Members(ScopedPart, frozen=True, tag="members of a set"):
             raise fault(self.answer, str(error)) from None
         return located("0" + "".join(terms), place_of(self.answer))
 
-    def uses(self) -> Set[str]:
-        try:
-            return self._mentions()
-        except CourseError:
-            return frozenset()
-
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
         try:
             if self._scope(self._mentions() & known).shapes:
@@ -77,10 +71,7 @@ class _Members(ScopedPart, frozen=True, tag="members of a set"):
 
     def key(self, setting: Setting) -> SetKey:
         scope = self._scope_in(setting)
-        try:
-            params = scopes.param_values(scope, setting.names)
-        except scopes.BadSource as error:
-            raise fault(self.answer, str(error)) from None
+        params = self._params(scope, setting)
         members = (tidied(substitute(tree, params)) for tree in scope.key.args[1:])
         return SetKey(tuple(dict.fromkeys(members)), scope.space, None)
 

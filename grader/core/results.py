@@ -31,6 +31,8 @@ class Verdict(Struct, frozen=True):
     markup: bool = False
     # Plain lines that stay under the feedback even when a listed mistake replaces it.
     detail: str = ""
+    # Plain words that say where the answer went wrong. They lead a listed mistake's feedback.
+    place: str = ""
     # Gives the key away, so it joins the feedback only under `reveal: solution`.
     spoiler: str = ""
     # How far a wrong number is from its key, as a share of the key. 0 for other answers.

@@ -84,9 +84,11 @@ def _is_open(verdict: Verdict) -> bool:
 def _merge(direct: Verdict, found: Verdict) -> Verdict:
     """An explanation never costs credit that the answer had already earned."""
     credit = max(direct.earned, found.earned)
+    place = direct.place if found.markup else ""
     return replace(
         found,
         status=status_for(credit),
+        feedback=f"{place} {found.feedback}" if place else found.feedback,
         credit=credit,
         recognised=found.recognised or direct.recognised,
         detail=direct.detail,

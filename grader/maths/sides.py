@@ -19,16 +19,18 @@ _FRACTION = re.compile(r"\\[dtc]?frac ?\{((?:[^{}]|\{[^{}]*\})*)\} ?\{((?:[^{}]|
 _PLACE = re.compile(
     r"(?:\b(?:at|when|for)\b|\| ?_?) ?[^\s|]+? ?= ?-?[\d.]+[,:]?(?= ?(?:[=≈]|[^\W\d]))"
 )
-_THEN = re.compile(
-    r"=+>|->|[⇒→⟹∴]|\\(?:implies|Rightarrow|therefore)|\b(?:so|hence|thus|therefore)\b"
-)
+_THEN = r"=+>|[⇒⟹∴]|\\(?:implies|Rightarrow|therefore)|\b(?:so|hence|thus|therefore)\b"
+# This means "tends to" as well as "so".
+ARROW = r"->|→|\\to\b|\\rightarrow"
+# The `x → 0` of `lim x → 0`.
+_APPROACH = re.compile(rf"(lim[\w\\ ]*?[_{{( ]+[\w\\]+) ?(?:{ARROW})")
 _NEXT = re.compile(r"(?<=[\d)%])(?:[,;.]| and|, and) (?=[^\W\d]|[∂∇\\])")
 
 # In these patterns ◦ stands for a bracket and all that it holds.
 # A run of letters is taken whole, or a failing match would try every way to cut it.
 _RUN = r"[^\W_]*(?![^\W_])"
-_MARKS = rf"(?:['*!.]|[_.][^\W_]{_RUN}|_(?![^\W_])|\^(?:\*|T|\\top|-1|\\prime)|◦\d*)*"
-_NAME = rf"(?:\\?[^\W\d_]|∇){_RUN}{_MARKS}"
+_MARKS = rf"(?:['*!.]|[_.]\\?[^\W_]{_RUN}|_(?![^\W_]|\\)|\^(?:\*|T|\\top|-1|\\prime)|◦\d*)*"
+_NAME = rf"(?:\\?[^\W\d_]|∇(?:\^2)?){_RUN}{_MARKS}"
 _CHANGE = r"(?:[d∂Δ]|\\partial|\\Delta)(?:\^?\d)? ?"
 _SLOPE = rf"{_CHANGE}(?:{_NAME}|◦)?(?: ?/ ?(?:{_CHANGE}{_NAME}(?:\^\d)? ?)+)"
 _LABEL = re.compile(
@@ -65,13 +67,32 @@ def split_sides(text: str, strict: bool = True) -> list[str]:
 
     If `strict`, raises `Unreadable` where an earlier statement gives the same name a value too.
     """
-    text = _PLACE.sub(" ", _THEN.split(text)[-1]).strip(" ,")
+    text = _PLACE.sub(" ", _conclusion(_APPROACH.sub(r"\1 to ", text))).strip(" ,")
     *earlier, last = (_split(statement, _SIGN) for statement in _split(text, _NEXT.pattern, True))
     if len(last) < 2:
         return _split(text, _SIGN)
     if strict and any(statement[0] == last[0] for statement in earlier):
         raise Unreadable(f"This gives '{last[0]}' more than one value. Give just one.")
     return last
+
+
+def _conclusion(text: str) -> str:
+    """What follows the last `so`. A bare value must follow statements, unlike that of `- so 4`."""
+    *earlier, last = _split(text, _THEN)
+    *before, end = _split(last, ARROW)
+    if before and re.search(_SIGN, end):
+        return end
+    if before and re.search(_SIGN, before[-1]) and not re.search(r"=\D*$", before[-1]):
+        earlier, last = [*earlier, before[-1]], end
+    stated = re.search(_SIGN, last) or all(map(_is_statement, earlier))
+    return last if stated else text
+
+
+def _is_statement(text: str) -> bool:
+    text = text.strip(" ,")
+    if _OPERATION.search(text) or text.endswith((*"-+*/^",)):
+        return False
+    return not text or bool(re.search(rf"{_SIGN}|[<>≤≥]|{ARROW}|[^\W\d] [^\W\d]{{3}}", text))
 
 
 def _split(text: str, pattern: str, closed: bool = False) -> list[str]:
@@ -108,8 +129,8 @@ def _outline(side: str) -> str:
     text = _DRESSING.sub("", text.replace("−", "-").replace("∆", "Δ").replace("\\|", "|"))
     text = re.sub(r"(?<![_^}c])\{([\w\\ ]*)\}", r"\1", _FRACTION.sub(r"\1/\2", text))
     text = re.sub(r"\^\{([^{}]*)\}", r"^\1", text)
-    # A bracketed superscript counts layers or derivatives: a^(2), a^[l], f^(3).
-    text = re.sub(r"\^(?:\(\w+\)|\[\w+\])", "'", text)
+    # A bracketed superscript counts layers, steps or derivatives: a^[l], w^(t+1), f^(3).
+    text = re.sub(r"\^(?:\(\w+(?: ?[-+] ?1)?\)|\[\w+(?: ?[-+] ?1)?\])", "'", text)
     while (shorter := _GROUP.sub("◦", text)) != text:
         text = shorter
     # "Answer: y" and "(a) y"

@@ -188,7 +188,8 @@ def test_a_lost_solution_is_named_only_with_the_key(make_course, mark):
 @pytest.mark.parametrize(
     ("key", "typed"),
     [
-        ("sin(x) = 0", "cos(x)^2 = 1"),
+        ("sin(x) = 0", "sin(x) = 0 and x < 1000"),
+        ("sin(x) = 0", "x = k^2 pi"),
         ("y = e^x and y = 2 - x", "y = e^x and y = 3 - x"),
         ("x > 0", "x > 0 and floor(x) != 77777"),
     ],
@@ -259,3 +260,40 @@ def test_unusual_answers_are_no_fault_of_the_grader(make_course, mark, part, typ
 def test_a_list_of_points_is_shown_as_alternatives(marked):
     (mark,) = marked("x^2 = 1 and y = x", ["(1, 1), (-1, -1)"])
     assert (mark.status, mark.read_as) == ("correct", "x = 1 and y = 1 or x = -1 and y = -1")
+
+
+@pytest.mark.parametrize(
+    ("part", "right", "wrong"),
+    [
+        (
+            {"answer": "sin(x) = 0"},
+            ["cos(x)^2 = 1", "tan x = 0", "x = kπ", r"x = 2n\pi, (2n + 1)\pi, n \in \mathbb{Z}"],
+            ["x = 0 or x = π", "x = 2kπ", "x = kπ/2", "sin(x/1000) = 0"],
+        ),
+        (
+            {"answer": "2sin(x) = 1", "solve_for": "x"},
+            ["x = nπ + (-1)^n π/6", "π/2 ± π/3 + 2πk for any integer k"],
+            ["x = π/6 + 2kπ", "x = π/6 + kπ", "sin x = 1/2"],
+        ),
+        ({"answer": "sin(x) > 0"}, ["2kπ < x < (2k + 1)π"], ["2kπ <= x < (2k + 1)π"]),
+        ({"answer": "sin(x) != 0"}, ["x ≠ kπ"], ["x ≠ 2kπ"]),
+        ({"answer": "x = pi/2 + k pi, k integer"}, ["x = nπ - π/2", "cos x = 0"], ["x = kπ/2"]),
+        ({"answer": "sin(pi x) = 0", "solve_for": "x"}, ["x = n, n ∈ ℤ"], ["x = 2n, n ∈ ℤ"]),
+        (
+            {"answer": "2sin(x) = 1", "solve_for": "x", "variables": {"x": "[0, 2pi)"}},
+            ["π/6, 5π/6"],
+            ["π/6", "x = π/2 ± π/3 + 2kπ"],
+        ),
+    ],
+)
+def test_solutions_that_repeat(make_course, mark, part, right, wrong):
+    course = make_course({"parts": {"p": {"type": "equation", **part}}})
+    model = mark(course, {}, reveal="solution")["p"].key
+    found = {typed: mark(course, {"p": typed})["p"].status for typed in (model, *right, *wrong)}
+    assert found == dict.fromkeys([model, *right], "correct") | dict.fromkeys(wrong, "incorrect")
+
+
+def test_the_audit_faults_a_real_k_in_a_general_solution(folder, cli):
+    parts = {"p": {"type": "equation", "answer": "x = pi/2 + k pi"}}
+    result = cli("check", "--course", folder({"exercises/ex.yaml": {"parts": parts}}))
+    assert (result.exit_code, "real variable" in " ".join(result.output.split())) == (1, True)

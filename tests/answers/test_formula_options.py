@@ -63,6 +63,9 @@ def test_a_question_that_can_be_copied_back(audit, prompt, part, faulted):
         ({"answer": "2", "up_to": "factor"}, "would accept any number"),
         ({"answer": "x", "tolerance": "close"}, "Write a tolerance"),
         ({"answer": "i x", "complex": True, "variables": ["i", "x"]}, "imaginary unit"),
+        ({"answer": "1/(x + C)", "constants": ["C"]}, "must multiply a function"),
+        ({"answer": "C x", "constants": ["C", "K"]}, "does not use the constant 'K'"),
+        ({"answer": "C x", "constants": ["C"], "up_to": "factor"}, "cannot be used with"),
         ({"answer": "x", "accept": "response(0) == 1"}, "typed back in, is incorrect"),
     ],
 )
@@ -102,3 +105,22 @@ def test_a_later_key_rests_on_the_students_own_right_formula(make_course, mark, 
     course = make_course({"parts": {"f": part, "at": {"type": "number", "answer": "f(2)"}}})
     marks = mark(course, {"f": typed, "at": "6"})
     assert [one.status for one in marks.values()] == ["correct", "correct"]
+
+
+@pytest.mark.parametrize("option", [{"form": "factored"}, {"tolerance": "1%"}, {"complex": True}])
+@pytest.mark.parametrize(
+    "source", [{"answer": "x", "variables": {"x": "d vector"}}, {"answer": "q"}]
+)
+def test_an_option_that_takes_no_shapes(audit, option, source):
+    first = {"type": "expression", "answer": "2x", "variables": {"x": "d vector"}}
+    code, output = audit({"parts": {"q": first, "p": {"type": "expression", **source, **option}}})
+    assert code != 0
+    assert f"'{next(iter(option))}' cannot be used with vectors" in output
+
+
+def test_sympy_verifies_a_derivative(audit, monkeypatch):
+    exercise = {"parts": {"p": {"type": "derivative", "of": "x sigmoid(7x) + relu(x) + cbrt(x)"}}}
+    assert audit(exercise)[0] == 0
+    monkeypatch.setattr("grader.maths.formulas.calculus.derivative", lambda tree, steps: tree)
+    code, output = audit(exercise)
+    assert (code, "sympy's derivative differs" in output) == (1, True)

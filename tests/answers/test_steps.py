@@ -80,6 +80,15 @@ CASES = [
         0,
     ),
     (CHAIN, "y' = d/dx (3x+1)(3x+1)\n= d/dx (3x+1)^(2)\n= 6(3x + 1)", "correct", "", 0),
+    (
+        solve("x^2 + 6 = 5x"),
+        "a = 1, b = -5, c = 6\nx = (-b ± √(b² - 4ac))/(2a)\n2, 3",
+        "correct",
+        "",
+        0,
+    ),
+    (solve("x^4 + 4 = 5x^2"), "let u = x^2\nu = 1 or u = 4\nx = ±1, ±2", "correct", "", 0),
+    (solve("tan(2x) = 1"), "2x = π/4 + kπ\nx = π/8 + kπ/2", "correct", "", 0),
     (solve("x = 1"), "(x - 1) sin(x) = 0\nx = 1", "review", "undecided", 0),
     (solve("x^2 = 3x"), "x(x - 3) = 0\nx = 0\nx - 3 = 0\nx = 3", "correct", "", 0),
     (solve("x^2 = 3x"), "x(x - 3) = 0\nx = 0\nx - 3 = 0", "incorrect", "wrong-form", 0),
@@ -139,3 +148,16 @@ def test_the_manuals_example_passes_the_audit(make_course, cli):
     manual = (Path(__file__).parents[2] / "docs/equations.md").read_text(encoding="utf-8")
     course = make_course(manual.split("```yaml\n")[1].split("```")[0])
     assert "0 faults, 0 warnings" in cli("check", "--course", course.root).output
+
+
+@pytest.mark.parametrize(
+    ("part", "mistake", "typed"),
+    [
+        (SQUARE, "x^2", "(x+1)^2 - 1 = x^2 + 1 - 1 = x^2"),
+        (solve("4 - 2x > 10"), "x > -3", "-2x > 6\nx > -3"),
+    ],
+)
+def test_a_listed_mistake_keeps_the_number_of_the_step(make_course, mark, part, mistake, typed):
+    part = {**part, "working": True, "mistakes": [{"answer": mistake, "feedback": "Listed."}]}
+    found = mark(make_course({"parts": {"p": part}}), {"p": typed})["p"]
+    assert found.feedback == "Step 2 does not follow from the step before it. Listed."

@@ -8,11 +8,9 @@ from grader.core.results import Verdict
 from grader.maths.formulas.applied import unasked_function
 from grader.maths.formulas.domains import Variables, read_space, shapes_in
 from grader.maths.formulas.names import Vocabulary
-from grader.maths.formulas.parser import parse
 from grader.maths.formulas.pitfalls import pitfall_in
 from grader.maths.formulas.readings import read_answer
 from grader.maths.formulas.tokens import sides_of
-from grader.maths.formulas.tree import free_names
 
 __all__ = ["check_expression"]
 
@@ -26,12 +24,12 @@ def check_expression(answer: str, expected: str, variables: Variables | None = N
     Raises `CourseError` when `expected` or `variables` cannot be used.
     """
     from grader.maths.formulas.answers import Target, mark_answer
-    from grader.maths.formulas.scopes import BadSource, read_scope
+    from grader.maths.formulas.scopes import BadSource, letters_in, read_scope
 
     listed = variables is not None
     try:
         if variables is None:
-            variables = sorted(free_names(parse(expected, Vocabulary(open=True)).tree))
+            variables = sorted(letters_in(expected, Vocabulary(open=True)))
         space = read_space(variables)
         vocabulary = Vocabulary(tuple(name for name, _ in space), shapes=shapes_in(space))
         key = read_scope((("", expected),), space, False, frozenset(), ()).key

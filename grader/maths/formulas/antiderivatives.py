@@ -10,29 +10,28 @@ from msgspec.structs import replace
 from grader.core.errors import Unreadable
 from grader.core.results import Verdict
 from grader.maths.exact import show_exact
+from grader.maths.formulas.arbitrary import takes_every_value
 from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.complex_numbers import parts_of
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.domains import Point
-from grader.maths.formulas.enclosures import Unsure, approximation, enclose
+from grader.maths.formulas.enclosures import Unsure, approximation
 from grader.maths.formulas.equivalence import WORK, Equivalence, is_partial
-from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
+from grader.maths.formulas.evaluation import Undefined, ball_at, cost
 from grader.maths.formulas.kinks import cuts, guards, is_positive
 from grader.maths.formulas.likeness import Likeness
 from grader.maths.formulas.points import spread
 from grader.maths.formulas.ranges import bounds
 from grader.maths.formulas.rational import is_rational
-from grader.maths.formulas.relations import Claim, Relation, Target, decided
+from grader.maths.formulas.relations import Claim, Relation, Target
 from grader.maths.formulas.rounding import is_rounded
 from grader.maths.formulas.slopes import slope_of
 from grader.maths.formulas.tree import (
-    ONE,
     ZERO,
     Node,
     call,
     free_names,
     minus,
-    named,
     nodes,
     number,
     rebuild,
@@ -51,6 +50,8 @@ _FEEDBACK = {
     "constant-factor": "The shape is right, but a constant factor is missing or wrong.",
     "missing-abs": "A logarithm needs the absolute value of what is inside it.",
 }
+_NO_CONSTANT = "That is one antiderivative. Add a constant, such as + C, to give them all."
+_TOO_NARROW = "Your constant cannot take every value, so some antiderivatives are missing. Use + C."
 
 
 class Integral(Relation, frozen=True):
@@ -80,9 +81,9 @@ class Integral(Relation, frozen=True):
                 return Verdict("incorrect", f"{feedback} An antiderivative is continuous.", "jump")
         except (Unreadable, Exhausted):
             return verdict_for(Equivalence("undecided"))
-        claim = target.claim(answer)
-        if self.needs_constant and not any(_varies(claim, c) for c in target.constants(answer)):
-            feedback = "That is one antiderivative. Add a constant, such as + C, to give them all."
+        constants = target.constants(answer)
+        if self.needs_constant and not _is_general(target.claim(answer), constants):
+            feedback = _TOO_NARROW if constants else _NO_CONSTANT
             return Verdict("partial", feedback, "missing-constant", Fraction(1, 2), recognised=True)
         return verdict
 
@@ -154,10 +155,14 @@ def _unbroken_acot(node: Node) -> Node:
     return minus(call("acos", ZERO), call("atan", *node.args)) if node.op == "acot" else node
 
 
-def _varies(claim: Claim, constant: str) -> bool:
-    """False for the C of `C - C`."""
-    moved = substitute(claim.answer, {constant: call("add", named(constant), ONE)})
-    return not decided(claim._replace(answer=moved, key=claim.answer)).equal
+def _is_general(claim: Claim, constants: list[str]) -> bool:
+    answer = lowered(parts_of(claim.answer).real if claim.complex else claim.answer)
+    for point in spread(claim.space) if constants else ():
+        with suppress(Undefined, Unsure):
+            ball_at(answer, point, _BITS)
+            fixed = {name: number(at) for name, at in point.items() if name not in constants}
+            return takes_every_value(substitute(answer, fixed), constants)
+    return False
 
 
 def _may_jump(node: Node) -> bool:
@@ -233,8 +238,7 @@ class _Jumps:
 
     def _value(self, tree: Node, point: Point) -> Fraction:
         self.budget.spend(cost(tree, _BITS))
-        balls = {name: enclose(value.as_integer_ratio(), _BITS) for name, value in point.items()}
-        value = Evaluation(balls, _BITS)(tree)
+        value = ball_at(tree, point, _BITS)
         if not value.rad() * 2 ** (_BITS // 2 + 2) < 1 + abs(value):
             raise Unsure
         return approximation(value)

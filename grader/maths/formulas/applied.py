@@ -24,12 +24,19 @@ _WORDS = "|".join(sorted(_IN_QUESTIONS, key=len, reverse=True))
 _LETTER = r"(?:[^\W\d_]|theta|alpha|beta|phi)(?:_?\d+|_\w)?"
 _CALL = re.compile(
     rf"(?<!\w)(?P<name>(?i:{_WORDS}))(?:_\w+)?"
-    rf"(?: ?\((?P<inside>(?:[^()]|\([^()]*\))*)\)| (?:of )?(?P<bare>{_LETTER})(?![\w(]))"
+    r"(?: ?\((?P<inside>(?:[^()]|\([^()]*\))*)\)"
+    rf"| (?:of )?(?P<bare>{_LETTER})(?!\w)(?:\([^()]*\))?)"
     rf"|\|+(?P<barred>[^|]+)\|+(?:_?\w)?|(?<!\w)(?P<factorial>{_LETTER})!"
 )
 _REQUEST = re.compile(
     r"(?:what is|find|compute|calculate|evaluate|give|work out) (?:the|its) (?:[\w-]+ ){0,2}?"
     rf"({_WORDS})\b",
+    re.I,
+)
+# As in "the log-likelihood", unless that is what the question starts from.
+_LOG_OF = re.compile(
+    r"(?P<given>\b(?:of|from|differentiate|m(?:ax|in)imi[sz]\w+) (?:the|its|this) (?:\w+ )?)?"
+    r"\blog[- ]?(?:likelihood|odds|probabilit|densit|posterior|prior|evidence|partition)",
     re.I,
 )
 
@@ -48,8 +55,7 @@ def unasked_function(typed: str, prompt: str, key: object) -> Verdict | None:
     plain = [side for side in sides if not _call_in(side)]
     for side in sides if len(sides) > 1 else ():
         call = _call_in(side)
-        # `ln L` is the usual name of a log-likelihood.
-        if not call or not call.unknowns or call == _Call("ln", frozenset("L")):
+        if not call or not call.unknowns:
             continue
         if any(_settles(other, call) for other in plain):
             continue
@@ -87,7 +93,9 @@ def _call(found: re.Match[str]) -> _Call:
 
 
 def _unknowns(text: str) -> frozenset[str]:
-    words = re.findall(r"[^\W\d_]+", undressed(text).replace("theta", "θ"))
+    # L(θ) is the one unknown L.
+    text = re.sub(r"^([^\W\d_])\([^()]*\)$", r"\1", undressed(text))
+    words = re.findall(r"[^\W\d_]+", text.replace("theta", "θ"))
     names = (word for word in words if word.lower() not in _FUNCTIONS and word != "pi")
     return frozenset("".join(names)) - {"e", "π"}
 
@@ -105,6 +113,8 @@ def _asked(prompt: str, key: str) -> Iterator[_Call]:
             yield _call(found)
     for word in _REQUEST.findall(text):
         yield _Call(_IN_QUESTIONS.get(word.lower(), ""), frozenset())
+    if any(not found["given"] for found in _LOG_OF.finditer(text)):
+        yield _Call("ln", frozenset())
 
 
 def _restates(call: _Call, asked: _Call) -> bool:

@@ -1,8 +1,9 @@
 """Makes the node for a function and its arguments, whichever notation named it."""
 
 from grader.maths.formulas.functions import COMPLEX_SPELLINGS, FUNCTIONS, SPELLINGS
+from grader.maths.formulas.names import SHIFTED_STEP
 from grader.maths.formulas.tokens import Token, unreadable
-from grader.maths.formulas.tree import CONDITIONS, TRUE, E, Node, call, number
+from grader.maths.formulas.tree import CONDITIONS, ONE, TRUE, E, Node, call, minus, number
 
 # Marks a call of one of the author's own functions, which binding replaces.
 OUTER = "outer "
@@ -19,6 +20,12 @@ def application(token: Token, arguments: list[Node], inverse: bool) -> Node:
     if name is None and token.text in COMPLEX_SPELLINGS.values():
         _count(token, arguments, 1, 1)
         return call(token.text, *arguments)
+    if token.text == "gamma":
+        _count(token, arguments, 1, 1)
+        return call("factorial", minus(arguments[0], ONE))
+    if shifted := SHIFTED_STEP.fullmatch(token.text):
+        _count(token, arguments, 1, 1)
+        return call("step", minus(arguments[0], number(int(shifted[1]))))
     if name is None:
         return Node(OUTER + token.text, tuple(arguments))
     if name == "piecewise":

@@ -111,6 +111,8 @@ class Cursor:
             message = PRIME
         elif self.kind in CLOSERS.values():
             message = f"This '{text}' closes nothing"
+        elif self.kind == "°":
+            message = "'°' is out of place. Give the angle as a number, in the unit asked for"
         elif self.kind == "end":
             message = "The formula stops too soon"
         else:

@@ -78,6 +78,10 @@ class Domain(NamedTuple):
     def discrete(self) -> bool:
         return self.integer or all(span.low == span.high for span in self.spans)
 
+    @property
+    def bounded(self) -> bool:
+        return -math.inf < self.spans[0].low and self.spans[-1].high < math.inf
+
     def holds(self, value: Fraction) -> bool:
         if self.integer and value.denominator != 1:
             return False

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from grader.maths.formulas.budget import Budget
 from grader.maths.formulas.domains import REAL, Domain, Space
-from grader.maths.formulas.enclosures import Unsure, enclose, sign_of
-from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
+from grader.maths.formulas.enclosures import Unsure, sign_of
+from grader.maths.formulas.evaluation import Undefined, ball_at, cost
 from grader.maths.formulas.kinks import cuts, is_solved
 from grader.maths.formulas.monotone import peeled, without_root
 from grader.maths.formulas.points import between
@@ -67,9 +67,8 @@ def is_empty(conditions: Sequence[SignCondition], space: Space, budget: Budget) 
 
 
 def _fails(condition: SignCondition, point: dict[str, Fraction]) -> bool:
-    balls = {name: enclose(value.as_integer_ratio(), _BITS) for name, value in point.items()}
     try:
-        return sign_of(Evaluation(balls, _BITS)(condition.guard)) not in (None, condition.sign)
+        return sign_of(ball_at(condition.guard, point, _BITS)) not in (None, condition.sign)
     except Undefined:
         return True
     except Unsure:

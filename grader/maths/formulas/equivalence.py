@@ -19,7 +19,7 @@ from grader.maths.formulas.enclosures import (
     sign_of,
     width,
 )
-from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
+from grader.maths.formulas.evaluation import Evaluation, Undefined, balls_of, cost
 from grader.maths.formulas.floors import endless_floors, without_floors
 from grader.maths.formulas.kinks import JUMPS, form_at, guards
 from grader.maths.formulas.points import in_every_region, nudged, special_powers, spread
@@ -163,9 +163,8 @@ class Comparison:
         Forms with no edges of their own that differ anywhere differ in every region.
         """
         point = nudged(sample.point, self.space)
-        box = {name: enclose(value.as_integer_ratio(), _BOX_BITS) for name, value in point.items()}
         self.budget.spend(2 * cost(self.answer, _BOX_BITS) + 2 * cost(self.key, _BOX_BITS))
-        at = Evaluation(box, _BOX_BITS, snap=True)
+        at = Evaluation(balls_of(point, _BOX_BITS), _BOX_BITS, snap=True)
         try:
             at(self.answer), at(self.key)
             forms = form_at(self.answer, at), form_at(self.key, at)

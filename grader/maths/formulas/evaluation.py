@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from functools import lru_cache, reduce
 
 from flint import arb
@@ -98,6 +99,15 @@ class Evaluation:
             raise Unsure
         nearest = round(approximation(value)) if magnitude(value) > -2 else 0
         return None if self.sign(value - nearest) else nearest
+
+
+def ball_at(tree: Node, point: Mapping[str, Fraction], bits: int) -> arb:
+    """Raises `Undefined` or `Unsure`."""
+    return Evaluation(balls_of(point, bits), bits)(tree)
+
+
+def balls_of(point: Mapping[str, Fraction], bits: int) -> dict[str, arb]:
+    return {name: enclose(value.as_integer_ratio(), bits) for name, value in point.items()}
 
 
 _Rule = Callable[[Evaluation, Node], arb]

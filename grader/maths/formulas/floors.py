@@ -7,8 +7,9 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from grader.maths.formulas.domains import REAL, Domain, Space
-from grader.maths.formulas.ranges import bounds
-from grader.maths.formulas.rational import proves_equal, quotient
+from grader.maths.formulas.floor_rules import divisors, is_whole, standard_floors
+from grader.maths.formulas.ranges import bounds, box_of
+from grader.maths.formulas.rational import in_atoms, proves_equal, quotient
 from grader.maths.formulas.tree import (
     ONE,
     Node,
@@ -22,7 +23,7 @@ from grader.maths.formulas.tree import (
     rebuild,
     substitute,
 )
-from grader.maths.intervals import End, Span
+from grader.maths.intervals import Span
 
 _MAX_STEPS = 6
 _MAX_CASES = 24
@@ -43,7 +44,7 @@ class _Line(NamedTuple):
 
 def steps_of(floor: Node, space: Space) -> range:
     """The values that a floor takes, or none if they are many."""
-    low, high = bounds(floor.args[0], _box(space))
+    low, high = bounds(floor.args[0], box_of(space))
     return range(math.floor(low), math.floor(high) + 1) if high - low < _MAX_STEPS else range(0)
 
 
@@ -55,10 +56,31 @@ def endless_floors(tree: Node, space: Space) -> list[Node]:
 def without_floors(trees: tuple[Node, ...], space: Space) -> Iterator[list[FloorCase]]:
     """Ways to restate lowered trees. They are equal if they are in every case of any one way."""
     yield [_as_unknowns(trees, space)]
+    standard = tuple(standard_floors(tree, space) for tree in trees)
+    if standard != trees:
+        yield [FloorCase(standard, space)]
     floors = dict.fromkeys(node for tree in trees for node in endless_floors(tree, space))
     lines = {node: line for node in floors if (line := _line(node.args[0]))}
-    if lines and (cases := _by_period(trees, space, lines)):
+    periods = _periods(list(floors), space)
+    if (lines or periods) and (cases := _by_period(trees, space, lines, periods)):
         yield cases
+
+
+def _periods(floors: list[Node], space: Space) -> dict[str, int]:
+    """For each variable, a step by which the polynomials in these floors move by whole numbers."""
+    periods: dict[str, int] = {}
+    integers = {named(name) for name, domain in space if domain.integer}
+    for floor in floors:
+        found, line = quotient(floor.args[0]), _line(floor.args[0])
+        if line and line.name:
+            periods[line.name] = math.lcm(periods.get(line.name, 1), line.slope.denominator)
+        elif found and found.bottom.is_constant() and integers.issuperset(found.atoms):
+            scale = int(found.bottom.leading_coefficient())
+            for term, value in in_atoms(found.top, found.atoms):
+                for atom in term if value % scale else ():
+                    step = Fraction(value, scale).denominator
+                    periods[atom.name] = math.lcm(periods.get(atom.name, 1), step)
+    return periods
 
 
 def _as_unknowns(trees: tuple[Node, ...], space: Space) -> FloorCase:
@@ -70,43 +92,18 @@ def _as_unknowns(trees: tuple[Node, ...], space: Space) -> FloorCase:
             return node
         inside = node.args[0]
         for other, name in known.items():
-            if _is_whole(gap := minus(inside, other), space):
+            if is_whole(gap := minus(inside, other), space):
                 return call("add", named(name), gap)
             if proves_equal(inside, other):
                 return named(name)
             # For whole a and s > 0, floor((-a - 1)/s) is -floor(a/s) - 1.
-            for divisor in _divisors(other, space):
-                if _is_whole(gap := call("add", inside, other, call("inv", divisor)), space):
+            for divisor in divisors(other, space):
+                if is_whole(gap := call("add", inside, other, call("inv", divisor)), space):
                     return minus(gap, call("add", named(name), ONE))
         return named(known.setdefault(inside, f"floor {len(space) + len(known)}"))
 
     changed = tuple(rebuild(tree, change) for tree in trees)
     return FloorCase(changed, (*space, *((name, Domain(integer=True)) for name in known.values())))
-
-
-def _is_whole(tree: Node, space: Space) -> bool:
-    """Whether it cancels to a polynomial in whole numbers, with whole coefficients."""
-    if (found := quotient(tree)) is None:
-        return False
-    whole, rest = divmod(found.top, found.bottom)
-    integers = {name for name, domain in space if domain.integer}
-    used = (atom for atom, power in zip(found.atoms, whole.degrees(), strict=False) if power > 0)
-    return rest.is_zero() and all(atom.name in integers for atom in used)
-
-
-def _divisors(tree: Node, space: Space) -> Iterator[Node]:
-    """Each positive whole s for which the tree is a whole number over s."""
-    for node in nodes(tree):
-        if node.op == "inv" or node.ratio[1] > 1:
-            divisor = node.args[0] if node.args else number(node.ratio[1])
-            wholes = _is_whole(divisor, space) and _is_whole(call("mul", tree, divisor), space)
-            # A divisor of 0 gives no value to compare.
-            if wholes and bounds(divisor, _box(space))[0] >= 0:
-                yield divisor
-
-
-def _box(space: Space) -> dict[str, tuple[End, End]]:
-    return {name: (domain.spans[0].low, domain.spans[-1].high) for name, domain in space}
 
 
 def _line(tree: Node) -> _Line | None:
@@ -126,13 +123,11 @@ def _line(tree: Node) -> _Line | None:
     return line
 
 
-def _by_period(trees: tuple[Node, ...], space: Space, lines: dict[Node, _Line]) -> list[FloorCase]:
+def _by_period(
+    trees: tuple[Node, ...], space: Space, lines: dict[Node, _Line], periods: dict[str, int]
+) -> list[FloorCase]:
     """Writes each variable as whole periods and a remainder, between whose steps no floor moves."""
     domains = dict(space)
-    periods: dict[str, int] = {}
-    for name, slope, _ in lines.values():
-        if name:
-            periods[name] = math.lcm(periods.get(name, 1), slope.denominator)
     if any(abs(line.slope) * periods.get(line.name, 1) > _MAX_CASES for line in lines.values()):
         return []
     pieces = [

@@ -51,7 +51,7 @@ FUNCTIONS = {
     "logit": Function("ln(x/(1 - x))", slope="1/(x(1 - x))"),
     "softplus": Function("ln(1 + exp(x))", slope="sigmoid(x)"),
     "relu": Function("max(0, x)", slope="step(x)"),
-    "step": Function("x > 0", "heaviside", slope="0"),
+    "step": Function("x > 0", "heaviside unitstep", slope="0"),
     "sign": Function("(x > 0) - (x < 0)", "sgn signum", slope="0"),
     "abs": Function(aliases="fabs absolute", slope="sign(x)"),
     "max": Function(aliases="maximum fmax", takes=(2, 20)),

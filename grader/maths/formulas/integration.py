@@ -9,9 +9,8 @@ from sympy.polys.polyerrors import BasePolynomialError
 
 from grader.core.errors import Unreadable
 from grader.maths.formulas.core import filled, template
-from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.kinks import is_positive
-from grader.maths.formulas.sympy_trees import from_sympy, to_sympy
+from grader.maths.formulas.sympy_trees import CONSTANT_VALUES, from_sympy, native, to_sympy
 from grader.maths.formulas.tree import Node, call, folded, nodes, rebuild
 
 # What sympy lacks, or would not write in the familiar way.
@@ -23,7 +22,6 @@ _KNOWN = {
     "sign": "abs(x)",
     "abs": "x abs(x)/2",
 }
-_NATIVE = {"pow": sympy.Pow, "ln": sympy.log, "abs": sympy.Abs}
 _MAX_SIZE = 40
 
 
@@ -67,26 +65,11 @@ def _by_rules(expression: Any, x: Any) -> Any:
         return expression
     # With positive params, sympy does not split into cases.
     symbols = {one: sympy.Symbol(one.name, positive=True) for one in expression.free_symbols - {x}}
-    constants = {sympy.Symbol("@e"): sympy.E, sympy.Symbol("@pi"): sympy.pi}
-    native = _native(expression).xreplace(symbols | constants)
+    whole = native(expression).xreplace(symbols | CONSTANT_VALUES)
     # The rules try many substitutions before partial fractions, which takes seconds.
-    terms = (
-        sympy.Add.make_args(sympy.apart(native, x)) if native.is_rational_function(x) else [native]
-    )
+    terms = sympy.Add.make_args(sympy.apart(whole, x)) if whole.is_rational_function(x) else [whole]
     found = sympy.Add(*(manualintegrate(term, x) for term in terms))
     return found.replace(lambda part: part.is_Piecewise, lambda part: part.args[0].expr)
-
-
-def _native(expression: Any) -> Any:
-    def revive(inert: Any) -> Any:
-        if function := _NATIVE.get(inert.op) or getattr(sympy, inert.op, None):
-            return function(*inert.args)
-        if inert.op not in FUNCTIONS or not FUNCTIONS[inert.op].meaning:
-            raise NotImplementedError
-        meaning = _native(to_sympy(template(FUNCTIONS[inert.op].meaning)))
-        return meaning.xreplace(dict(zip(sympy.symbols("x y z"), inert.args, strict=False)))
-
-    return expression.replace(lambda part: hasattr(part, "op"), revive)
 
 
 def _barred(node: Node) -> Node:

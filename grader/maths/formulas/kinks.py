@@ -102,7 +102,7 @@ def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]
     budget.spend(40 + 2 * cost(guard, _BITS))
     others = {other: number(value) for other, value in point.items() if other != name}
     line = rebuild(substitute(guard, others), _constant)
-    forms = _forms(line)
+    forms = smooth_forms(line)
     found: list[Fraction] = []
     solved = len(forms) <= _MAX_FORMS
     for form in forms[:_MAX_FORMS]:
@@ -201,7 +201,7 @@ def _constant(node: Node) -> Node:
     return node
 
 
-def _forms(tree: Node) -> list[Node]:
+def smooth_forms(tree: Node) -> list[Node]:
     """The smooth formulas that the tree takes in turn. It stops at one past the limit."""
     forms: dict[Node, list[Node]] = {}
     for node in nodes(tree):

@@ -24,7 +24,16 @@ _KEYWORDS = {
     **{word: word for word in ("then", "and", "or", "not", "true")},
 }
 # Functions only before a bracket, and where the author has no other use for the letter.
-_INITIALS = {"H": "heaviside", "I": "indicator"}
+_INITIALS = {
+    **dict.fromkeys(["H", "u", "U"], "heaviside"),
+    **dict.fromkeys(["Gamma", "Γ", "gamma"], "gamma"),
+    "I": "indicator",
+}
+# u_2(t) is the unit step at t = 2.
+SHIFTED_STEP = re.compile(r"u_(\d+)")
+_STEP_IN_TIME = re.compile(
+    r"(?:(?<![a-zA-Z_\\])|(?<=\bt))[uH](?:_\d+)?(?:\\left)?(\( *t *(?:[-+][^()]*)?\))"
+)
 # The functions that only a shaped formula has, by each spelling.
 ARRAY_FUNCTIONS = {
     **{
@@ -77,6 +86,16 @@ def plain(name: str) -> str:
 
 def is_function(word: str) -> bool:
     return plain(word).lower() in SPELLINGS
+
+
+def is_initial(word: str) -> bool:
+    """Whether it is a function only where it is not a variable, as the `u` of `u(t)` is."""
+    return word in _INITIALS or bool(SHIFTED_STEP.fullmatch(word))
+
+
+def without_steps(text: str) -> str:
+    """The text with `step` for each `u(t - a)` or `H(t)`, so that no variable is seen there."""
+    return _STEP_IN_TIME.sub(r" step\1", text)
 
 
 @lru_cache(maxsize=4096)
@@ -139,8 +158,9 @@ def _meaning(word: str, vocabulary: Vocabulary, called: bool) -> Word | None:
                 if called and (alias := dict(vocabulary.aliases).get(name)):
                     return Word("function", alias)
                 return Word("function" if called and name in vocabulary.functions else "name", name)
-    if called and word in _INITIALS and not vocabulary.open:
-        return Word("function", _INITIALS[word])
+    # Before a number, as in `u(0) = 8`, such a call is a label.
+    if called and vocabulary.names and not vocabulary.open and is_initial(word):
+        return Word("function", _INITIALS.get(word, word))
     if function == "sigmoid" and spelt == "sigma" and vocabulary.open and not called:
         return None
     return Word("function", spelt.lower()) if function else None

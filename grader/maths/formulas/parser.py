@@ -1,10 +1,5 @@
-"""The grammar of typed maths, with one method for each rule.
+"""The grammar of typed maths, with one method for each rule. `piecewise` has the outer ones.
 
-formula    = piece {("," | ";") piece}            several pieces only when they have conditions
-piece      = choice | condition [","] ("if" condition | "otherwise") | condition "," condition
-choice     = condition ["if" condition "else" choice | "?" choice ":" choice]
-condition  = comparison {("and" | "or") comparison}
-comparison = ["not"] sum {("<" | "<=" | ...) sum}
 sum        = product {("+" | "-") product}
 product    = signed {("*" | "/") signed | power}
 signed     = {"+" | "-"} power
@@ -18,16 +13,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.core.errors import Unreadable
-from grader.maths.formulas.calls import application, as_condition, logarithm
-from grader.maths.formulas.cursor import Cursor
+from grader.maths.formulas.calls import application, logarithm
 from grader.maths.formulas.names import Vocabulary
+from grader.maths.formulas.piecewise import PiecewiseParser
 from grader.maths.formulas.sizes import check_size
 from grader.maths.formulas.tokens import CLOSERS, Token, names_a_key, sides_of, tokenize, unreadable
 from grader.maths.formulas.tree import (
-    COMPARISONS,
     CONDITIONS,
     ONE,
-    TRUE,
     E,
     Node,
     call,
@@ -39,6 +32,7 @@ from grader.maths.formulas.tree import (
 
 _LEAVES = frozenset({"e", "pi", "true", "undefined"})
 _FUNCTIONS = frozenset({"function", "base"})
+_OF_ANGLES = frozenset({"sin", "cos", "tan", "sec", "csc", "cosec", "cot"})
 _STARTS = frozenset({"number", "name", "e", "pi", "frac", "√", "∛", "|", *CLOSERS, *_FUNCTIONS})
 
 
@@ -74,100 +68,18 @@ def parse_tokens(tokens: list[Token], vocabulary: Vocabulary) -> Parsed:
     return Parsed(tree, " ".join(dict.fromkeys(parser.notes)))
 
 
-class Parser(Cursor):
+class Parser(PiecewiseParser):
     def __init__(self, tokens: list[Token], vocabulary: Vocabulary) -> None:
         super().__init__(tokens)
         self.vocabulary = vocabulary
         self.notes: list[str] = []
         # Between bars, where the next bar after a value closes rather than opens.
         self.barred = False
+        # In the argument of a function of an angle, which may be given in degrees.
+        self.in_angle = False
 
     def finished(self, tree: Node) -> Node:
         return tree
-
-    def formula(self) -> Node:
-        pieces: list[Node] = []
-        while True:
-            if self.accept("else"):
-                self.accept(",", ":")
-            value, found = self.piece()
-            if found is None and not pieces:
-                return value
-            condition = found or TRUE
-            pieces += value, condition
-            separated = self.accept(",", ";", "and")
-            self.accept("and", ";")
-            if found is None or self.kind in ("end", *CLOSERS.values()):
-                return Node("cases", tuple(pieces))
-            if not separated and self.kind != "else":
-                raise self.unexpected()
-
-    def piece(self) -> tuple[Node, Node | None]:
-        if self.kind == "if" and not self.finds_call():
-            self.take()
-            condition = self.test()
-            self.accept("then", ":", ",")
-            return self.sum(), condition
-        value = self.ternary()
-        if value.op in CONDITIONS and self.accept(":"):
-            return self.sum(), value
-        comma = self.accept(",", ":")
-        self.accept(",")
-        if self.accept("else"):
-            return value, TRUE
-        if self.accept("if"):
-            return value, self.test()
-        if not comma or self.kind in (";", "end", "}"):
-            return value, None
-        if (condition := self.condition()).op not in CONDITIONS:
-            advice = "Give one formula, and write decimals with a point"
-            raise unreadable(f"'{comma.text}' is out of place. {advice}", comma.column)
-        return value, condition
-
-    def choice(self) -> Node:
-        """A formula among a function's arguments, where a comma ends it."""
-        pieces = [self.ternary()]
-        while self.accept("if"):
-            pieces.append(self.test())
-            self.expect("else")
-            pieces.append(self.ternary())
-        return pieces[0] if len(pieces) == 1 else call("cases", *pieces, TRUE)
-
-    def ternary(self) -> Node:
-        value = self.condition()
-        if value.op not in CONDITIONS or not self.accept("?"):
-            return value
-        with self:
-            chosen = self.choice()
-            self.expect(":")
-            return call("cases", chosen, value, self.choice(), TRUE)
-
-    def test(self) -> Node:
-        start = self.token
-        return as_condition(self.condition(), start)
-
-    def condition(self) -> Node:
-        options = [[self.comparison()]]
-        while self.kind in ("and", "or", "|") and options[-1][-1].op in CONDITIONS:
-            # In "1 if z > 0 and 0 otherwise" the word parts two pieces.
-            if not self.finds_comparison() or (self.kind == "|" and not self.finds_or()):
-                break
-            if (word := self.take()).kind != "and":
-                options.append([])
-            options[-1].append(as_condition(self.comparison(), word))
-        return joined("or", [joined("and", option) for option in options])
-
-    def comparison(self) -> Node:
-        if word := self.accept("not"):
-            with self:
-                return call("not", as_condition(self.comparison(), word))
-        left = self.sum()
-        links = []
-        while self.kind in COMPARISONS:
-            sign, right = self.take().kind, self.sum()
-            links.append(call(sign, left, right))
-            left = right
-        return joined("and", links) if links else left
 
     def sum(self) -> Node:
         terms = [self.product()]
@@ -214,6 +126,8 @@ class Parser(Cursor):
             base = self.atom()
             if self.accept("!"):
                 base = call("factorial", base)
+            elif self.in_angle and self.accept("°"):
+                base = call("mul", base, Node("pi"), call("inv", number(180)))
             if not self.accept("^"):
                 return base
             exponent = self.signed()
@@ -249,6 +163,8 @@ class Parser(Cursor):
             return self.root(token)
         outside, self.barred = self.barred, kind == "|"
         inner = self.sum() if kind == "|" else self.formula()
+        if kind == "{" and self.accept("over"):
+            inner = call("mul", inner, call("inv", self.sum()))
         self.close(token)
         self.barred = outside
         wrapper = {"|": "abs", "⌊": "floor", "⌈": "ceil"}.get(kind)
@@ -256,8 +172,7 @@ class Parser(Cursor):
 
     def latex_argument(self) -> Node:
         self.split_digit()
-        with self:
-            return self.atom()
+        return self.operand()
 
     def root(self, token: Token) -> Node:
         if token.text == "\\sqrt" and self.kind == "[":
@@ -278,10 +193,12 @@ class Parser(Cursor):
         inverse = exponent == call("neg", ONE)
         if token.text == "indicator":
             self.accept("_")
+        outside, self.in_angle = self.in_angle, token.text in _OF_ANGLES and not inverse
         if self.kind in ("(", "[", "{"):
             arguments = self.arguments(pairs=token.text == "piecewise")
         else:
             arguments = [self.bare_argument(token)]
+        self.in_angle = outside
         if base:
             value = logarithm(token, [*arguments, base])
         else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.core.errors import Unreadable
 from grader.maths.formulas.applied import is_function_of_unknown
 from grader.maths.formulas.functions import SPELLINGS
-from grader.maths.formulas.names import Vocabulary, is_function, plain, split
+from grader.maths.formulas.names import Vocabulary, is_function, is_initial, plain, split
 from grader.maths.formulas.parser import Parsed, parse_tokens
 from grader.maths.formulas.tokens import CLOSERS, Side, Token, sides_of, tokenize, words_in
 from grader.maths.formulas.tree import Node, is_unknown_of
@@ -75,6 +75,10 @@ def own_constants(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     """The unused letters that stand for arbitrary constants, as the C of an integral does."""
     *others, last = sides_of(text)
     sides = [last, *(side for side in others if not is_label(side.text))]
+    if vocabulary.shapes:
+        from grader.maths.shapes.notation import widened
+
+        vocabulary = widened(vocabulary)
     differentials = {f"d{name}" for name in vocabulary.names}
     found: dict[str, None] = {}
     for word in (word for side in sides for word in words_in(side.text)):
@@ -88,7 +92,14 @@ def own_constants(text: str, vocabulary: Vocabulary) -> tuple[str, ...]:
             found |= dict.fromkeys(new if len(new) == 1 else ())
     # X for x is a slip, but C beside a variable c is not.
     slips = {name.swapcase() for name in vocabulary.names} - {"C", "K"}
-    return tuple(name for name in found if name not in slips)[:_MAX_CONSTANTS]
+
+    def is_constant(name: str) -> bool:
+        if vocabulary.shapes:
+            # Other letters are indices, or the T of a transpose.
+            return name in ("C", "c", "K", "Z", "const", "constant")
+        return name not in slips and not (is_initial(name) and f"{name}(" in text)
+
+    return tuple(filter(is_constant, found))[:_MAX_CONSTANTS]
 
 
 def _is_name(side: Side, text: str, vocabulary: Vocabulary) -> bool:

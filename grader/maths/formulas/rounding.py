@@ -10,7 +10,7 @@ from grader.maths.exact import terminates
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.domains import Point, Space
 from grader.maths.formulas.enclosures import Unsure, enclose
-from grader.maths.formulas.evaluation import Evaluation, Undefined
+from grader.maths.formulas.evaluation import Evaluation, Undefined, ball_at, balls_of
 from grader.maths.formulas.points import spread
 from grader.maths.formulas.tree import Node, named, nodes, rebuild
 
@@ -29,15 +29,14 @@ def is_rounded(answer: Node, key: Node, space: Space, witness: Point) -> bool:
     if not any(map(_last_unit, nodes(answer))):
         return False
     for point in (witness, *spread(space)[:8]):
-        balls = {name: _ball(value, Fraction(0)) for name, value in point.items()}
         with suppress(Undefined, Unsure):
-            if not _could_meet(answer, point, Evaluation(balls, _BITS)(lowered(key))):
+            if not _could_meet(answer, point, ball_at(lowered(key), point, _BITS)):
                 return False
     return True
 
 
 def _could_meet(tree: Node, point: Point, target: arb) -> bool:
-    balls = {name: _ball(value, Fraction(0)) for name, value in point.items()}
+    balls = balls_of(point, _BITS)
 
     def loosen(node: Node) -> Node:
         if not (unit := _last_unit(node)):

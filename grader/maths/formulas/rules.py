@@ -12,6 +12,12 @@ class Rules(NamedTuple):
     require: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
 
+    def instructions(self) -> Iterator[str]:
+        if self.require:
+            yield f"It must use {listed(self.require, 'and')}."
+        if self.forbid:
+            yield f"It must not use {listed(self.forbid, 'or')}."
+
     def broken_by(self, tree: Node) -> tuple[str, str] | None:
         """A verdict's code, and what to do instead."""
         if not self.require and not self.forbid:

@@ -19,7 +19,7 @@ from grader.maths.formulas.domains import (
     shapes_in,
 )
 from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
-from grader.maths.formulas.names import Vocabulary, is_function, plain, split
+from grader.maths.formulas.names import Vocabulary, is_function, plain, split, without_steps
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.sizes import check_size
 from grader.maths.formulas.tokens import words_in
@@ -115,7 +115,7 @@ def read_scope(
         try:
             check_sizes(tuple(space.items()))
             if infer:
-                new = free_names(parse(text, vocabulary).tree) - {*vocabulary.names}
+                new = letters_in(text, vocabulary) - {*vocabulary.names}
                 spellings = {plain(n): n for n in sorted(new) if n.partition("[")[0] not in outer}
                 space |= dict.fromkeys(spellings.values(), REAL)
                 vocabulary = vocabulary._replace(names=(*space, *defines), open=False)
@@ -138,6 +138,13 @@ def read_scope(
     if shapes:
         ordered = tuple(space.items())
     return Scope(ordered, written, key, defines, used - space.keys(), tuple(shapes.items()))
+
+
+def letters_in(text: str, vocabulary: Vocabulary) -> frozenset[str]:
+    """The names in an author's formula. Raises `Unreadable`."""
+    # The text as written is read first, so that an error has its true column.
+    names = free_names(parse(text, vocabulary).tree)
+    return names & free_names(parse(without_steps(text), vocabulary).tree)
 
 
 def _with_shape(shapes: dict[str, Shape], name: str, tree: Node) -> dict[str, Shape]:

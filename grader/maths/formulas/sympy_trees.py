@@ -1,4 +1,4 @@
-"""Trees to and from sympy, for factoring, solving and integrating.
+"""Trees to and from sympy, for factoring, solving, integrating and verifying.
 
 sympy would work out 9^9^9 on sight, so each function reaches it as an inert one that knows only
 its derivative.
@@ -13,11 +13,15 @@ import sympy
 from grader.core.errors import Unreadable
 from grader.maths.formulas.calculus import collected_derivative
 from grader.maths.formulas.collecting import LARGE, RAISED, collected, symbol_name, written
+from grader.maths.formulas.core import template
 from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.rational import is_rational
 from grader.maths.formulas.tree import E, Node, free_names, named, nodes, number
 
 _CONSTANTS = {sympy.E: E, sympy.pi: Node("pi")}
+_NATIVE = {"pow": sympy.Pow, "ln": sympy.log, "abs": sympy.Abs}
+# For the symbols that stand for the constants.
+CONSTANT_VALUES = {sympy.Symbol("@e"): sympy.E, sympy.Symbol("@pi"): sympy.pi}
 _OPERATIONS = {"add": sympy.Add, "mul": sympy.Mul, RAISED: sympy.Pow}
 
 
@@ -89,7 +93,7 @@ def eliminated(tree: Node, variable: str, name: str, definition: Node) -> tuple[
     if len(functions) > 1 and set(functions) != {"exp"}:
         return ()
     try:
-        equation = sympy.Symbol(name) - _native(definition)
+        equation = sympy.Symbol(name) - native(to_sympy(definition))
         solutions = sympy.solve(
             equation,
             sympy.Symbol(variable),
@@ -98,16 +102,21 @@ def eliminated(tree: Node, variable: str, name: str, definition: Node) -> tuple[
             cubics=False,
             quartics=False,
         )
-        forms = [_native(tree).subs(sympy.Symbol(variable), value) for value in solutions]
+        forms = [native(to_sympy(tree)).subs(sympy.Symbol(variable), value) for value in solutions]
         return tuple(from_sympy(sympy.factor(sympy.expand(form))) for form in forms)
     except (NotImplementedError, Unreadable):
         return ()
 
 
-def _native(tree: Node) -> Any:
-    def revive(call: Any) -> Any:
-        if not hasattr(sympy, name := {"pow": "Pow"}.get(call.op, call.op)):
-            raise NotImplementedError
-        return getattr(sympy, name)(*call.args)
+def native(expression: Any) -> Any:
+    """With sympy's own functions for the inert ones. Raises `NotImplementedError`."""
 
-    return to_sympy(tree).replace(lambda part: hasattr(part, "op"), revive)
+    def revive(inert: Any) -> Any:
+        if function := _NATIVE.get(inert.op) or getattr(sympy, inert.op, None):
+            return function(*inert.args)
+        if inert.op not in FUNCTIONS or not FUNCTIONS[inert.op].meaning:
+            raise NotImplementedError
+        meaning = native(to_sympy(template(FUNCTIONS[inert.op].meaning)))
+        return meaning.xreplace(dict(zip(sympy.symbols("x y z"), inert.args, strict=False)))
+
+    return expression.replace(lambda part: hasattr(part, "op"), revive)

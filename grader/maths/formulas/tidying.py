@@ -19,6 +19,17 @@ def tidied(tree: Node) -> Node:
     return rebuild(tree, _tidy)
 
 
+def with_fractions(tree: Node) -> Node:
+    """For where x^(3/2) and 3/4 are more familiar than x^1.5 and 0.75."""
+
+    def change(node: Node) -> Node:
+        top, bottom = node.ratio
+        small = top > 0 and 1 < bottom < 10
+        return call("mul", number(top), call("inv", number(bottom))) if small else node
+
+    return rebuild(tree, change)
+
+
 def _tidy(node: Node) -> Node:
     if node.op == "mul":
         return _product(node)

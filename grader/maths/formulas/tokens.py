@@ -22,6 +22,7 @@ _CHARACTERS = {
     **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff", ""),
     **{"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "∣": "|", "ˆ": "^", "∞": " inf "},
     **{"∂": " partial ", "∧": " and ", "∨": " or ", "𝟙": " indicator "},
+    **dict.fromkeys("✓✔∎", ""),
     **{"ŷ": "yhat", "\u0302": "hat"},
 }
 _SYMBOLS = {
@@ -36,15 +37,17 @@ COMMANDS = {
     **dict.fromkeys(["ge", "geq", "geqslant"], ">="),
     **{"ne": "!=", "neq": "!=", "lt": "<", "gt": ">", "div": "/", "prime": "'", "sqrt": "√"},
     **{"land": "and", "wedge": "and", "lor": "or", "vee": "or"},
-    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉"},
+    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "over": "over"},
 }
-# LaTeX that only changes the look, and Python's module prefixes.
+# LaTeX that only changes the look, the dots after a series, and Python's module prefixes.
 _DRESSING = re.compile(
     r"\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf|sf)|boldsymbol|bm|vec|mbox|operatorname)\s*\{(?P<kept>[^{}]*)\}"
     r"|\\(?:wide)?hat\s*\{\\\w+\s*\{(?P<bold>\w)\}\}"
     r"|\\hat\s*(?:\{(?P<hatted>\w)\}|(?P<hat>\w))|\\\\(?:\[\d+\w\w\])?"
     r"|\\[dtc]?frac +(?P<top>[a-zA-Z])(?P<bottom>\d)"
     r"|\\left\s*\\\{(?=\s*\\begin\{array)|\\right\s*\."
+    r"|\\(?:boxed|rm|bf|math(?:rm|bf)|boldsymbol|bm|vec)(?![a-zA-Z])"
+    r"|[-+] *(?:\.\.\.|\\[cl]?dots)[\s$]*$"
     r"|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-zA-Z])|\\[,;:! ()\[\]]|[$`~]"
     r"|(?<![a-zA-Z_.])(?:np|numpy|math|torch|sympy|sp|jnp|tf|F|scipy)"
     r"(?:\.(?:special|nn|functional|math|linalg))*\.(?!T\b)(?=[a-zA-Z])|%(?=pi|e)"
@@ -63,7 +66,9 @@ _TOKEN = re.compile(
 _INDEX = re.compile(r"\[(\d+)\]")
 _CALLED = re.compile(r"\s*[(\[{]")
 _LEAD = re.compile(
-    r"[(\[{]|[)\]}]|[<>!=]=|=[<>]|(?P<equals>:?=|[≈≡←]|\\(?:approx|equiv|leftarrow)\b)|[<>,;?]|\\begin|\b(?:if|for|when)\b"
+    r"[(\[{]|[)\]}]|[<>!=]=|=[<>]"
+    r"|(?P<equals>:?=|[≈≡←]|(?<= )<-(?= )|\\(?:approx|equiv|leftarrow|gets)\b)"
+    r"|[<>,;?]|\\begin|\b(?:if|for|when)\b"
 )
 
 

@@ -19,9 +19,9 @@ from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.complex_numbers import parts_of
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.domains import Point
-from grader.maths.formulas.enclosures import Unsure, approximation, enclose, magnitude
+from grader.maths.formulas.enclosures import Unsure, approximation, magnitude
 from grader.maths.formulas.equivalence import WORK
-from grader.maths.formulas.evaluation import FITTED_BITS, Evaluation, Undefined, cost
+from grader.maths.formulas.evaluation import FITTED_BITS, Evaluation, Undefined, balls_of, cost
 from grader.maths.formulas.kinks import guards
 from grader.maths.formulas.points import in_every_region, spread
 from grader.maths.formulas.relations import Claim, Relation, Target
@@ -166,7 +166,7 @@ class _Fit:
     def __init__(self, claim: Claim, typed: dict[str, Fraction]) -> None:
         self.typed = typed
         self.budget = Budget(2 * WORK)
-        self.values = {name: _ball(value) for name, value in typed.items()}
+        self.values = balls_of(typed, _BITS)
         self.rows = list(self._rows(claim))
 
     def _rows(self, claim: Claim) -> Iterator[_Row]:
@@ -182,7 +182,7 @@ class _Fit:
 
     def _usable(self, answer: Node, key: Node, points: tuple[Point, ...]) -> Iterator[_Row]:
         for point in points:
-            balls = {name: _ball(value) for name, value in point.items()}
+            balls = balls_of(point, _BITS)
             with suppress(Undefined, Unsure):
                 row = _Row(answer, balls, Evaluation(balls, _BITS)(key))
                 if magnitude(self._error(row, self.values)) < 100:
@@ -227,7 +227,3 @@ class _Fit:
         pairs = enumerate(self.values.items())
         self.values = {name: (value * (1 - step[at, 0])).mid() for at, (name, value) in pairs}
         return unique
-
-
-def _ball(value: Fraction) -> arb:
-    return enclose(value.as_integer_ratio(), _BITS)

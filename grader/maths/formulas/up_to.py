@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from grader.core.results import Verdict
+from grader.maths.formulas.domains import shapes_in
 from grader.maths.formulas.relations import Claim, Relation, Target, decided
 from grader.maths.formulas.tree import ZERO, Node, call, minus, named, substitute
 
@@ -21,6 +22,8 @@ class UpTo(Relation, frozen=True):
     names: tuple[str, ...]
 
     def verdict(self, answer: Node, target: Target) -> Verdict:
+        if shapes_in(target.space):
+            return self._shaped_verdict(target.claim(answer))
         verdict = Relation.verdict(self, answer, target)
         if verdict.status != "review":
             return verdict
@@ -29,6 +32,30 @@ class UpTo(Relation, frozen=True):
         if decided(claim).equal or (self.kind == "factor" and self._in_proportion(claim)):
             return Verdict("correct", code="sampled")
         return verdict
+
+    def _shaped_verdict(self, claim: Claim) -> Verdict:
+        from grader.maths.shapes.verdicts import completed, shaped_verdict, wrong_shape
+
+        if verdict := wrong_shape(claim):
+            return verdict
+        claim = completed(claim)
+        # With half as many variables, plain equality is cheaper and more often within the limits.
+        if (verdict := shaped_verdict(claim)).status == "correct":
+            return verdict
+        if self.kind == "constant":
+            verdict = shaped_verdict(self.restated(claim))
+        else:
+            # Entries of the key may be 0, so each side is divided by its inner product with it.
+            def scaled(tree: Node) -> Node:
+                size = call("total", self._moved(call("hadamard", tree, claim.key)))
+                return call("mul", tree, call("inv", size))
+
+            both = self.restated(claim)._replace(answer=scaled(claim.answer), key=scaled(claim.key))
+            verdict = shaped_verdict(both)
+        if verdict.status != "incorrect":
+            return verdict
+        by = "a constant factor other than 0" if self.kind == "factor" else "an added constant"
+        return Verdict("incorrect", f"Your formula is not right, even up to {by}.", "differs")
 
     def _in_proportion(self, claim: Claim) -> bool:
         """Without dividing, for a key that is 0 on a whole region."""

@@ -8,10 +8,19 @@ from typing import NamedTuple
 
 from grader.maths.formulas.budget import Exhausted
 from grader.maths.formulas.domains import SCALAR, Space, shapes_in
-from grader.maths.formulas.tree import ONE, Node, call, free_names, joined, nodes, number, rebuild
+from grader.maths.formulas.tree import (
+    ONE,
+    Node,
+    call,
+    free_names,
+    joined,
+    nodes,
+    number,
+    rebuild,
+    replaced,
+)
 from grader.maths.shapes.equivalence import WORK, ShapedComparison
 from grader.maths.shapes.fitting import Fitter, Misfit
-from grader.maths.shapes.measures import replaced
 
 _MAX_REWRITINGS = 12
 _ORDER = "Your factors are in the wrong order: a matrix product changes when they are swapped."

@@ -8,13 +8,14 @@ from flint import arb
 
 from grader.maths.bits import WorkingBits
 from grader.maths.formulas.budget import Budget, Exhausted
-from grader.maths.formulas.domains import Space
+from grader.maths.formulas.domains import Space, shapes_in
 from grader.maths.formulas.enclosures import magnitude, sign_of, width
 from grader.maths.formulas.tree import ONE, Node, free_names, nodes
 from grader.maths.shapes.entries import Grid, flat
 from grader.maths.shapes.evaluation import PRECISIONS, Evaluated, Value, evaluate
 from grader.maths.shapes.kinks import Coverage, Kink, KinkSigns, has_edges, kinks_in, kinks_of
 from grader.maths.shapes.lines import along, can_scale
+from grader.maths.shapes.measures import Measure
 from grader.maths.shapes.samples import (
     Instance,
     Style,
@@ -23,6 +24,7 @@ from grader.maths.shapes.samples import (
     size_sets,
     small_samples,
 )
+from grader.maths.shapes.series import without_sums
 
 WORK = 400_000
 # Values agree when they share 100 bits, which is 30 digits.
@@ -67,8 +69,16 @@ class ShapedComparison:
     def __init__(
         self, answer: Node, key: Node, space: Space, within: Node = ONE, work: int = WORK
     ) -> None:
+        if kinks_in(answer) and answer != key:
+            # In matrix form, the kinks of a sum over examples can be matched with the key's.
+            answer, key = (without_sums(tree, Measure(shapes_in(space))) for tree in (answer, key))
         self.answer, self.key, self.space = answer, key, space
-        partial = has_edges(within) or any(node.op == "inverse" for node in nodes(within))
+        places = {kink.place for kink in kinks_in(key) | kinks_in(within)}
+        # The answer's kinks that the question does not have.
+        self.new = [kink for kink in kinks_in(answer) if kink.place not in places]
+        partial = has_edges(within) or any(
+            node.op in ("inverse", "cases") for node in nodes(within)
+        )
         self.within = within if partial else ONE
         self.budget = Budget(work)
         self.cases: set[KinkSigns] = set()
@@ -99,17 +109,17 @@ class ShapedComparison:
         self._try(
             draw(self.space, sizes, Style(), turn) for turn in range(1, combinations_in(self.space))
         )
-        domains = [domain for _, domain in self.space]
+        edged = has_edges(self.answer) or has_edges(self.key)
         if (
-            has_edges(self.answer)
-            or has_edges(self.key)
-            or any(d.discrete or d.traits for d in domains)
+            edged
+            or not self._met_every_case()
+            or any(d.discrete or d.traits for _, d in self.space)
         ):
             self._try(draw(self.space, sizes, style, 10) for style in _MODEST)
-        if has_edges(self.answer) or has_edges(self.key):
+        if edged or not self._met_every_case():
             for style in _EXTREME:
                 self._measure(draw(self.space, sizes, style, 0), PRECISIONS[:1])
-        found = self._found_every_region(sizes)
+        found = self._met_every_case() or self._found_every_region(sizes)
         clear = all(results[sizes] == "same" for sizes in defined)
         return ShapedDecision("sampled" if found and clear else "undecided")
 
@@ -129,12 +139,12 @@ class ShapedComparison:
     def _try(self, samples: Iterable[Instance]) -> list[Result]:
         return [self._measure(sample) for sample in samples]
 
+    def _met_every_case(self) -> bool:
+        """Whether the kinks are all the question's own, and each choice of sides had a sample."""
+        return not self.new and Coverage(self.cases).every_case()
+
     def _found_every_region(self, sizes: tuple[int, ...]) -> bool:
-        own = kinks_in(self.key) | kinks_in(self.within)
-        new = kinks_in(self.answer) - own
         kinks = kinks_in(self.answer) | kinks_in(self.key)
-        if not kinks or (not new and Coverage(self.cases).every_case()):
-            return True
         domains = dict(self.space)
         start = draw(self.space, sizes, Style(), 0)
         trees = (self.answer, self.key)
@@ -145,7 +155,9 @@ class ShapedComparison:
                 return False
         for turn in range(20, 32):
             coverage = Coverage(self.cases)
-            if coverage.every_pair() and all(coverage.crossed(k) or self._swept(k) for k in new):
+            if coverage.every_pair() and all(
+                coverage.crossed(k) or self._swept(k) for k in self.new
+            ):
                 return True
             self._try([draw(self.space, sizes, Style(), turn)])
         return False

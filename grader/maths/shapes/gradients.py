@@ -23,6 +23,7 @@ from grader.maths.formulas.tree import (
     nodes,
     number,
     rebuild,
+    replaced,
 )
 from grader.maths.shapes.measures import (
     STRUCTURAL,
@@ -32,7 +33,6 @@ from grader.maths.shapes.measures import (
     identity,
     loose_indices,
     ones,
-    replaced,
     size_node,
 )
 from grader.maths.shapes.series import without_sums

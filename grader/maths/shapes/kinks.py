@@ -1,13 +1,14 @@
 """Where a shaped formula changes its form, and whether samples have met each form."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from grader.maths.formulas.core import lowered
-from grader.maths.formulas.kinks import JUMPS, guards
+from grader.maths.formulas.kinks import JUMPS, guards, smooth_forms
+from grader.maths.formulas.rational import in_atoms, is_rational, quotient
 from grader.maths.formulas.tree import Node, free_names, nodes, substitute
 from grader.maths.shapes.measures import STRUCTURAL, fused
 
@@ -19,9 +20,11 @@ class Kink(NamedTuple):
 
     # In the names of its group's leaves.
     template: Node
-    # With the leaves in place, which identifies it between formulas.
+    # With the leaves in place.
     guard: Node
     leaves: frozenset[Node]
+    # Equal for kinks that are in the same place, such as those of `u > v` and `2v - 2u > 0`.
+    place: Hashable
 
 
 class KinkSigns(NamedTuple):
@@ -43,24 +46,42 @@ def kinks_of(group: Node) -> tuple[Kink, ...]:
     written, leaves = fused(group)
     kinked = (node for node in nodes(lowered(written)) if node.op in _KINKED)
     values = {f"${at}": leaf for at, leaf in enumerate(leaves)}
-    return tuple(
-        Kink(guard, substitute(guard, values), frozenset(values[n] for n in free_names(guard)))
-        for guard in dict.fromkeys(guard for node in kinked for guard in guards(node))
-    )
+    kinks: dict[Hashable, Kink] = {}
+    for guard in dict.fromkeys(guard for node in kinked for guard in guards(node)):
+        forms = [form for form in smooth_forms(guard) if free_names(form)]
+        # A guard such as relu(u) changes its sign only at the kink inside it.
+        if not forms or any(_place(form, leaves) not in kinks for form in forms):
+            place, used = _place(guard, leaves), frozenset(values[n] for n in free_names(guard))
+            kinks.setdefault(place, Kink(guard, substitute(guard, values), used, place))
+    return tuple(kinks.values())
+
+
+def _place(guard: Node, leaves: tuple[Node, ...]) -> Hashable:
+    values = {f"${at}": leaf for at, leaf in enumerate(leaves)}
+    found = quotient(guard)
+    if found is None or not found.bottom.is_constant() or found.top.is_zero():
+        return substitute(guard, values)
+    polynomial = in_atoms(found.top.primitive()[1], [substitute(a, values) for a in found.atoms])
+    terms = [(frozenset(Counter(term).items()), value) for term, value in polynomial]
+    return frozenset(frozenset((term, sign * value) for term, value in terms) for sign in (1, -1))
 
 
 @lru_cache(maxsize=2048)
 def kinks_in(tree: Node) -> frozenset[Kink]:
     found = {kink._replace(template=kink.guard) for g in groups_in(tree) for kink in kinks_of(g)}
     maxima = (node for node in nodes(tree) if node.op == "largest")
-    return frozenset(found | {Kink(node, node, frozenset(node.args)) for node in maxima})
+    return frozenset(found | {Kink(node, node, frozenset(node.args), node) for node in maxima})
 
 
 @lru_cache(maxsize=2048)
 def has_edges(tree: Node) -> bool:
-    """Whether it has a kink, or a logarithm or a root whose domain may end somewhere."""
-    edged = (guards(lowered(fused(group)[0])) for group in groups_in(tree))
-    return any(edged) or bool(kinks_in(tree))
+    """Whether it changes its form where `Coverage` cannot see: at a domain's end, or a maximum."""
+    if any(node.op == "largest" for node in nodes(tree)):
+        return True
+    steps = (node for group in groups_in(tree) for node in nodes(lowered(fused(group)[0])))
+    return any(
+        node.op in ("ln", "pow") and not is_rational(node) and guards(node) for node in steps
+    )
 
 
 class Coverage:

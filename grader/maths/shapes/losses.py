@@ -7,10 +7,10 @@ from typing import NamedTuple
 from grader.core.errors import Unreadable
 from grader.maths.formulas.domains import Domain, Space, shapes_in
 from grader.maths.formulas.scopes import Scope
-from grader.maths.formulas.tree import Node, free_names, joined, named, nodes
+from grader.maths.formulas.tree import Node, free_names, joined, named, nodes, replaced
 from grader.maths.shapes.diagnosis import ShapedSlip
 from grader.maths.shapes.gradients import gradient
-from grader.maths.shapes.measures import Measure, replaced
+from grader.maths.shapes.measures import Measure
 from grader.maths.shapes.simplifying import Simplifier
 
 _ACTIVATIONS = ("sigmoid", "tanh", "relu", "softplus", "softmax", "max", "exp", "sin", "cos")

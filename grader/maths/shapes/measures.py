@@ -20,7 +20,7 @@ factor of a `mul`, divisors aside, is an array. These operations are added:
 from functools import lru_cache
 
 from grader.maths.formulas.domains import SCALAR, Shape, Shapes
-from grader.maths.formulas.tree import SHAPED, Node, call, nodes, number, rebuild
+from grader.maths.formulas.tree import SHAPED, Node, call, nodes, number, replaced
 
 # The size of an `I` or a vector of ones, until what it is combined with settles it.
 OPEN = "?"
@@ -55,10 +55,6 @@ def is_open(tree: Node) -> bool:
 
 def settled(tree: Node, size: str) -> Node:
     return replaced(tree, size_node(OPEN), size_node(size))
-
-
-def replaced(tree: Node, old: Node, new: Node) -> Node:
-    return rebuild(tree, lambda node: new if node == old else node)
 
 
 @lru_cache(maxsize=8192)

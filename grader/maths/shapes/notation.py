@@ -44,6 +44,7 @@ _SUBSCRIPT = re.compile(
 _BRACKETED = re.compile(rf"\[ *({_INDEX}) *(?:(?:,|\]\[) *({_INDEX}) *|, *: *)?\]")
 _ROW_TRANSPOSED = re.compile(rf"\^[{{(] *\((\w)\) *\^?{_T} *[}})]")
 _SMALL_T = re.compile(r"\^(?:t(?![a-z]{2}|r ?\()|\{t\})")
+_INDICATOR = re.compile(r"I ?[(\[{](?:[^()\[\]{}]|\{[^{}]*\}|\([^()]*\))*?[<>=]")
 _PICKED = re.compile(r"\[\d+\](?!\[)")
 _BOUND = re.compile(rf"(?:{_SUM}|{_PRODUCT}) *_ *(?:[{{(] *([a-zA-Z])(?:,? ?([a-z])\b)?|([a-z]))")
 
@@ -102,6 +103,9 @@ class ShapedNotation:
         if found[0] == "*" and self.typed[at.column - 1] in "·⋅∙•":
             tokens.append(at._replace(kind="·", text="·"))
             return found.end()
+        if "I" in self.vocabulary.implied and _INDICATOR.match(self.text, start):
+            tokens.append(at._replace(kind="function", text="indicator"))
+            return start + 1
         if found[0] == "&" and "matrix}" in self.text:
             tokens.append(at._replace(kind=","))
             return found.end()

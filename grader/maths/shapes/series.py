@@ -78,6 +78,12 @@ class _Stacker:
             return call("entry", *args[:2])
         if op == "basis" and args[1] == self.index and shape.rows == self.size:
             return call("identity", args[0])
+        if op == "matmul" and args[0].op == "mul" and self.varies(args[0]):
+            # (y_i w^T) x_i is y_i (w^T x_i).
+            weights = [arg for arg in args[0].args if measure(arg) == SCALAR]
+            arrays = [arg for arg in args[0].args if measure(arg) != SCALAR]
+            if len(arrays) == 1:
+                return self.stacked(call("mul", *weights, call("matmul", arrays[0], args[1])))
         if op == "matmul" and not self.varies(args[0]):
             return call("matmul", self.stacked(args[1]), measure.transposed(args[0]))
         if op == "matmul" and shape == SCALAR and not self.varies(args[1]):

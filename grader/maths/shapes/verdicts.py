@@ -14,7 +14,7 @@ from grader.maths.formulas.domains import SCALAR, shapes_in
 from grader.maths.formulas.enclosures import enclose, show
 from grader.maths.formulas.equivalence import Equivalence
 from grader.maths.formulas.relations import Claim
-from grader.maths.formulas.tree import Node, free_names, nodes
+from grader.maths.formulas.tree import free_names, nodes
 from grader.maths.formulas.verdicts import verdict_for
 from grader.maths.shapes.diagnosis import ShapedSlip, answer_slips, first_match
 from grader.maths.shapes.equivalence import ShapedComparison, Witness
@@ -28,11 +28,12 @@ def shaped_verdict(claim: Claim) -> Verdict:
     """Raises `CourseError` for a key with no value."""
     if verdict := wrong_shape(claim):
         return verdict
-    return _by_value(ShapedComparison(*_completed(claim), claim.space, claim.within))
+    answer, key, space, within, _ = completed(claim)
+    return _by_value(ShapedComparison(answer, key, space, within))
 
 
 def wrong_shape(claim: Claim) -> Verdict | None:
-    answer, key = _completed(claim)
+    answer, key, *_ = completed(claim)
     found, shape = map(Fitter(shapes_in(claim.space)), (answer, key))
     if found == shape and not is_open(answer):
         return None
@@ -44,7 +45,7 @@ def explained(verdict: Verdict, claim: Claim, slips: Iterable[ShapedSlip] = ()) 
     """With the slip behind a wrong answer named. `slips` are further ones to try."""
     if verdict.code not in ("differs", "undefined", "wrong-shape"):
         return verdict
-    (answer, key), space = _completed(claim), claim.space
+    answer, key, space, *_ = completed(claim)
     tried = chain(answer_slips(answer, key, space), slips)
     if is_open(answer) or not (found := first_match(answer, key, space, claim.within, tried)):
         return verdict
@@ -52,8 +53,8 @@ def explained(verdict: Verdict, claim: Claim, slips: Iterable[ShapedSlip] = ()) 
     return replace(verdict, feedback=feedback, code=found.code, recognised=True)
 
 
-def _completed(claim: Claim) -> tuple[Node, Node]:
-    """The answer and the key. A lone `I` takes the other's size, and a number fills its shape."""
+def completed(claim: Claim) -> Claim:
+    """A lone `I` takes the other side's size, and a number fills its shape."""
     shapes = shapes_in(claim.space)
     fit = Fitter(shapes)
     # A key has an open size when it is a student's own earlier step.
@@ -61,7 +62,7 @@ def _completed(claim: Claim) -> tuple[Node, Node]:
     key = settled(key, [*sizes_in(shapes), "2"][0]) if is_open(key) else key
     answer = fit.fitted(claim.answer, fit(key))
     plain = not free_names(answer) and fit(answer) == SCALAR
-    return fit.spread(answer, fit(key)) if plain else answer, key
+    return claim._replace(answer=fit.spread(answer, fit(key)) if plain else answer, key=key)
 
 
 def _by_value(comparison: ShapedComparison) -> Verdict:

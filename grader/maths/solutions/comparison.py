@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from grader.core.errors import Unreadable
 from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.domains import Space
@@ -15,8 +16,9 @@ from grader.maths.formulas.rational import factored, is_rational
 from grader.maths.formulas.tree import COMPARISONS, Node, call, free_names, nodes
 from grader.maths.solutions.cells import Cell, Cells
 from grader.maths.solutions.constants import PRECISIONS, sign_at, value_of
+from grader.maths.solutions.periods import WAVES, repeats, spelt_out, window_for
+from grader.maths.solutions.statements import has_whole
 
-_WAVES = ("sin", "cos")
 # Steps that have a value wherever their arguments do.
 _TOTAL = frozenset({"name", "pi", "exp", "sin", "cos", "atan", "erf", "abs", "max", "min"})
 
@@ -37,6 +39,8 @@ class Difference(NamedTuple):
 
 def solves(statement: Node, point: Mapping[str, Node]) -> bool:
     """A comparison is false where a side has no value. It is lowered. Raises `Unsure`."""
+    if has_whole(statement):
+        raise Unsure
     if statement.op in ("and", "or"):
         return (all if statement.op == "and" else any)(solves(a, point) for a in statement.args)
     try:
@@ -58,6 +62,25 @@ def difference(
     used = free_names(answer) | free_names(key)
     space = tuple(sorted((one for one in space if one[0] in used), key=lambda v: v[0] == unknown))
     cells = Cells(Budget(work), unknown if unknown in used else "")
+    if len(space) != 1 or not (repeats(answer) or repeats(key)):
+        return _by_cells(answer, key, space, cells)
+    ((name, domain),) = space
+    whole = answer, key
+    try:
+        window = window_for((answer, key), name, domain)
+        answer, key = (spelt_out(side, name, window.domain) for side in (answer, key))
+    except (Exhausted, Unsure, Undefined, Unreadable):
+        return Difference(complete=False)
+    found = _by_cells(answer, key, ((name, window.domain),), cells)
+    if window.complete or found.extra or found.missing:
+        return found._replace(complete=found.complete and window.complete)
+    # What does not repeat may have a solution far outside the window.
+    if any(map(has_whole, whole)):
+        return Difference(complete=False)
+    return _by_cells(*whole, space, Cells(Budget(work)))
+
+
+def _by_cells(answer: Node, key: Node, space: Space, cells: Cells) -> Difference:
     found: dict[bool, Cell] = {}
     complete, solvable = True, False
     try:
@@ -99,9 +122,11 @@ def _walks(cells: Cells, edges: tuple[Node, ...], space: Space) -> Iterator[Cell
 def _is_same_wave(answer: Node, key: Node, space: Space) -> bool:
     """Waves have too many zeros to list, so the formulas that they compare with 0 must agree."""
     both = (*nodes(answer), *nodes(key))
-    if answer.op != key.op or key.op not in COMPARISONS or not any(n.op in _WAVES for n in both):
+    if answer.op != key.op or key.op not in COMPARISONS or not any(n.op in WAVES for n in both):
         return False
     mine, right = answer.args[0], key.args[0]
+    if has_whole(mine) or has_whole(right):
+        return False
     if guards(mine) or guards(right) or _all_gaps(mine) != _all_gaps(right):
         return False
     sides = [mine, call("neg", mine)] if key.op in ("==", "!=") else [mine]

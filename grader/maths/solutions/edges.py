@@ -14,7 +14,7 @@ from grader.core.errors import Unreadable
 from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.enclosures import Unsure
 from grader.maths.formulas.evaluation import Undefined
-from grader.maths.formulas.rational import Polynomial, Term, factored
+from grader.maths.formulas.rational import Polynomial, Term, as_tree, factored
 from grader.maths.formulas.slopes import slope_of
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import (
@@ -34,7 +34,7 @@ from grader.maths.formulas.tree import (
     substitute,
 )
 from grader.maths.solutions.constants import real_roots, sign_at, simplest
-from grader.maths.solutions.polynomials import as_tree, atoms_of, coefficients, grouped, resultant
+from grader.maths.solutions.polynomials import atoms_of, coefficients, grouped, resultant
 
 # The formulas that one guard may be reduced through.
 _MAX_STEPS = 64

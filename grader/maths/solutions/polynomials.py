@@ -6,11 +6,10 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from flint import fmpz_mpoly_ctx
-
+from grader.maths.formulas.algebra import ring_of
 from grader.maths.formulas.budget import Exhausted
-from grader.maths.formulas.rational import Polynomial, Term, factors_of
-from grader.maths.formulas.tree import Node, call, free_names, joined, number
+from grader.maths.formulas.rational import Polynomial, Term, factors_of, in_atoms
+from grader.maths.formulas.tree import Node, free_names
 
 _MAX_DEGREE = 64
 _MAX_TERMS = 60
@@ -24,17 +23,6 @@ def atoms_of(*polynomials: Polynomial) -> list[Node]:
 
 def names_of(polynomial: Polynomial) -> frozenset[str]:
     return frozenset[str]().union(*map(free_names, atoms_of(polynomial)))
-
-
-def as_tree(polynomial: Polynomial) -> Node:
-    terms = []
-    for term, coefficient in polynomial:
-        powers = [
-            atom if term.count(atom) == 1 else call("pow", atom, number(term.count(atom)))
-            for atom in dict.fromkeys(term)
-        ]
-        terms.append(joined("mul", [number(coefficient), *powers]))
-    return joined("add", terms or [number(0)])
 
 
 def grouped(polynomial: Polynomial, chosen: Callable[[Node], object]) -> dict[Term, Polynomial]:
@@ -90,7 +78,7 @@ class _Ring:
 
     def __init__(self, atoms: list[Node]) -> None:
         self.atoms = atoms
-        self.context = fmpz_mpoly_ctx.get(("g", len(atoms)))
+        self.context = ring_of(len(atoms))
 
     def of(self, polynomial: Polynomial) -> Any:
         terms = {tuple(map(term.count, self.atoms)): value for term, value in polynomial}
@@ -107,10 +95,4 @@ class _Ring:
         return a.resultant(b, self.atoms.index(atom))
 
     def factors(self, polynomial: Any) -> list[Polynomial]:
-        return [
-            tuple((self._term(powers), int(value)) for powers, value in factor.terms())
-            for factor, _ in factors_of(polynomial)[1]
-        ]
-
-    def _term(self, powers: Sequence[int]) -> Term:
-        return tuple(a for a, power in zip(self.atoms, powers, strict=True) for _ in range(power))
+        return [in_atoms(factor, self.atoms) for factor, _ in factors_of(polynomial)[1]]

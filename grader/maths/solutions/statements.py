@@ -1,8 +1,10 @@
 """Reads and writes statements: equations and inequalities, joined by `and` and `or`."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from grader.core.errors import Unreadable
 from grader.maths.formulas import printing
@@ -18,11 +20,15 @@ from grader.maths.formulas.tree import (
     named,
     nodes,
     number,
+    substitute,
 )
 from grader.maths.intervals import End, Span, Symbolic, read_intervals
 from grader.maths.solutions.pieces import NOTHING, Piece, pieces_of, tree_of, with_each_sign
 
 FALSE = call("not", TRUE)
+# The leaf for the k of `x = kπ`, which stands for any whole number.
+WHOLE = "whole"
+WHOLE_LETTERS = ("k", "n", "m")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _TUPLES = re.compile(
     r"\s*(?:\((?P<names>[\w\\ ]+(?:,[\w\\ ]+)+)\)\s*=)?\s*\((?P<values>.*,.*)\)\W*"
@@ -33,18 +39,39 @@ _DECORATED = re.compile(
 _SET_LIKE = re.compile(
     r"[∈∪∞ℝ]|\\(?:in|cup|mathbb)\b|\b(?:in|reals?|all|inf|R)\b|[(\[].*,|(?:^|=)\s*\\?\{"
 )
+_INTEGERS = r"(?:ℤ|Z\b|\\mathbb ?\{?Z\}?|(?:the )?integers)"
+# As in `k ∈ Z` and `for any integer n`.
+ANY_INTEGER = re.compile(
+    r"\(?(?:\\q?quad ?)?(?:(?:where|with|for|∀|\\forall) ?)?(?:(?:any|all|some|every) )?"
+    rf"(?:[knm] ?(?:∈|\\in|in|is in) ?{_INTEGERS}|integers? [knm]"
+    r"|[knm] (?:is )?(?:an |any )?integer)[\s).$]*$"
+)
+
+
+class _Subject(NamedTuple):
+    variable: Node
+    sign: str
 
 
 @lru_cache(maxsize=1024)
 def read_statement(
-    text: str, vocabulary: Vocabulary, variables: tuple[str, ...]
+    text: str, vocabulary: Vocabulary, variables: tuple[str, ...], unknown: str = ""
 ) -> tuple[Node, ...]:
-    """Two readings where a comma may mean `and` or `or`, otherwise one. Raises `Unreadable`."""
+    """Two readings where a comma may mean `and` or `or`, otherwise one. Raises `Unreadable`.
+
+    Bare values are those of the `unknown`.
+    """
     pieces = pieces_of(text)
     if NOTHING.fullmatch(text):
         return (FALSE,)
+    remark = ANY_INTEGER.search(text)
+    if len(variables) == 1 and (remark or re.search("π|pi", text)):
+        pieces = pieces_of(text[: remark.start()]) if remark else pieces
+        taken = {*vocabulary.names, *vocabulary.outer}
+        wholes = tuple(letter for letter in WHOLE_LETTERS if letter not in taken)
+        vocabulary = vocabulary._replace(names=vocabulary.names + wholes, implied=wholes)
     try:
-        return _read(pieces, vocabulary, variables)
+        return _read(pieces, vocabulary, variables, unknown)
     except Unreadable as error:
         if len(variables) != 1 or not _SET_LIKE.search(text):
             raise
@@ -55,19 +82,20 @@ def read_statement(
 
 
 def _read(
-    pieces: list[Piece], vocabulary: Vocabulary, variables: tuple[str, ...]
+    pieces: list[Piece], vocabulary: Vocabulary, variables: tuple[str, ...], unknown: str
 ) -> tuple[Node, ...]:
     trees: list[Node] = []
     joints = []
     for joint, text in pieces:
         before = _subject(trees[-1]) if trees else None
-        versions = [_piece(one, vocabulary, variables, before) for one in with_each_sign(text)]
+        shared = _Subject(named(unknown), "==") if unknown and not trees else before
+        versions = [_piece(one, vocabulary, variables, shared) for one in with_each_sign(text)]
         # `x ≠ ±1` rules out both values.
         trees.append(joined("and" if versions[0].op == "!=" else "or", versions))
         subject = _subject(trees[-1])
-        if before and subject == before:
+        if subject and subject == before:
             # `x = 1 and x = 2` lists two solutions.
-            joint = "or" if subject[1] == "==" else "and" if joint == "comma" else joint
+            joint = "or" if subject.sign == "==" else "and" if joint == "comma" else joint
         joints.append(joint)
     listed = len(free_names(call("and", *trees))) == 1 or all(t.op == "and" for t in trees)
     commas = ["and", "or"] if listed else ["and"]
@@ -86,16 +114,16 @@ def _joined(trees: list[Node], joints: list[str], comma: str) -> Node:
     return joined("or", [joined("and", option) for option in options])
 
 
-def _subject(tree: Node) -> tuple[Node, str] | None:
+def _subject(tree: Node) -> _Subject | None:
     """The `x =` or `x ≠` that the statement starts with, which a bare value after it shares."""
     tree = tree.args[0] if tree.op == "or" else tree
     if tree.op not in ("==", "!=") or tree.args[0].op != "name" or free_names(tree.args[1]):
         return None
-    return tree.args[0], tree.op
+    return _Subject(tree.args[0], tree.op)
 
 
 def _piece(
-    text: str, vocabulary: Vocabulary, variables: tuple[str, ...], before: tuple[Node, str] | None
+    text: str, vocabulary: Vocabulary, variables: tuple[str, ...], before: _Subject | None
 ) -> Node:
     if len(variables) > 1 and (found := _TUPLES.fullmatch(text)):
         names = [tree_of(name, vocabulary) for name in (found["names"] or "").split(",") if name]
@@ -106,10 +134,11 @@ def _piece(
             equations = [call("==", a, b) for a, b in pairs]
             return joined("and", values if all(map(is_statement, values)) else equations)
     tree = tree_of(_without_decoration(text, variables), vocabulary)
+    tree = with_wholes(tree, vocabulary.implied)
     if is_statement(tree):
         return tree
     if before and not free_names(tree):
-        return call(before[1], before[0], tree)
+        return call(before.sign, before.variable, tree)
     example = f"{variables[-1] if variables else 'x'} = …"
     advice = f"Write both sides, as in {example}"
     raise Unreadable(f"'{text.strip()}' is not an equation or an inequality. {advice}")
@@ -128,6 +157,14 @@ def _without_decoration(text: str, variables: tuple[str, ...]) -> str:
 
 def is_statement(tree: Node) -> bool:
     return tree.op in CONDITIONS
+
+
+def with_wholes(tree: Node, letters: Iterable[str]) -> Node:
+    return substitute(tree, {letter: Node(WHOLE, name=letter) for letter in letters})
+
+
+def has_whole(tree: Node) -> bool:
+    return any(node.op == WHOLE for node in nodes(tree))
 
 
 def _from_spans(spans: tuple[Span, ...], variable: Node) -> Node:
@@ -157,29 +194,42 @@ def is_solved(statement: Node, name: str) -> bool:
 
 
 def typed(statement: Node) -> str:
+    return _typed(statement) + "".join(f", for any integer {name}" for name in _wholes(statement))
+
+
+def latex(statement: Node) -> str:
+    remarks = (rf", \; {name} \in \mathbb{{Z}}" for name in _wholes(statement))
+    return _latex(statement) + "".join(remarks)
+
+
+def _wholes(statement: Node) -> list[str]:
+    return [node.name for node in nodes(statement) if node.op == WHOLE][:1]
+
+
+def _typed(statement: Node) -> str:
     words = {FALSE: "no solution", TRUE: "all reals"}
     if statement in words:
         return words[statement]
     if statement.op == "or":
-        return " or ".join(map(typed, statement.args))
+        return " or ".join(map(_typed, statement.args))
     if statement.op != "and":
         return printing.typed(statement).replace(" == ", " = ")
     if _is_chain(statement):
         first, second = statement.args
-        return f"{typed(first)} {second.op} {printing.typed(second.args[1])}"
-    return " and ".join(f"({typed(a)})" if a.op == "or" else typed(a) for a in statement.args)
+        return f"{_typed(first)} {second.op} {printing.typed(second.args[1])}"
+    return " and ".join(f"({_typed(a)})" if a.op == "or" else _typed(a) for a in statement.args)
 
 
-def latex(statement: Node) -> str:
+def _latex(statement: Node) -> str:
     if statement in (FALSE, TRUE):
         return rf"\text{{{typed(statement)}}}"
     if statement.op not in ("and", "or"):
         return printing.latex(statement)
     if _is_chain(statement):
         first, second = statement.args
-        return latex(first) + latex(second).removeprefix(printing.latex(second.args[0]))
+        return _latex(first) + _latex(second).removeprefix(printing.latex(second.args[0]))
     inner = (
-        rf"\left({latex(arg)}\right)" if (statement.op, arg.op) == ("and", "or") else latex(arg)
+        rf"\left({_latex(arg)}\right)" if (statement.op, arg.op) == ("and", "or") else _latex(arg)
         for arg in statement.args
     )
     return rf" \;\text{{ {statement.op} }}\; ".join(inner)

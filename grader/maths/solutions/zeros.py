@@ -12,17 +12,17 @@ from grader.core.errors import Unreadable
 from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.enclosures import Unsure, approximation, enclose
-from grader.maths.formulas.evaluation import Evaluation, Undefined, cost
+from grader.maths.formulas.evaluation import Undefined, ball_at, cost
 from grader.maths.formulas.kinks import guards
 from grader.maths.formulas.ranges import bounds
-from grader.maths.formulas.rational import Polynomial
+from grader.maths.formulas.rational import Polynomial, as_tree
 from grader.maths.formulas.slopes import slope_of
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import Node, named, nodes, number
 from grader.maths.intervals import End
 from grader.maths.solutions.constants import PRECISIONS, fitted, real_roots, simplest, value_of
 from grader.maths.solutions.edges import Edges, edges_of
-from grader.maths.solutions.polynomials import as_tree, coefficients
+from grader.maths.solutions.polynomials import coefficients
 
 _BITS = PRECISIONS[0]
 SEARCH_WORK = 40_000
@@ -148,7 +148,7 @@ class _Search:
 
     def _value(self, tree: Node, place: Fraction) -> Fraction:
         self.budget.spend(cost(tree, _BITS))
-        value = Evaluation({self.name: enclose(place.as_integer_ratio(), _BITS)}, _BITS)(tree)
+        value = ball_at(tree, {self.name: place}, _BITS)
         near = approximation(value)
         return Fraction(0) if value.contains(0) else near
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from grader.core.errors import Unreadable
+from grader.maths.formulas.names import is_initial
 from grader.maths.formulas.readings import TypedFormula
 from grader.maths.formulas.tokens import sides_of
 from grader.maths.formulas.tree import Node, call, nodes, substitute
@@ -95,6 +96,8 @@ def _statements(line: str) -> list[str]:
 def _is_name(side: str, read: Reader) -> bool:
     if not is_label(side):
         return False
+    if "(" in side and is_initial(side.partition("(")[0]):
+        return True
     try:
         read(side, ())
     except Unreadable:

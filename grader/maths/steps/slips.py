@@ -48,8 +48,15 @@ class Slip(NamedTuple):
             words.append("The steps after it are right, so they earn part of the credit.")
         code = self.verdict.code if self.verdict.recognised else "wrong-step"
         recognised = self.verdict.recognised or bool(credit)
-        feedback, spoiler = " ".join(words), self.verdict.spoiler
-        return Verdict(status_for(credit), feedback, code, credit, recognised, spoiler=spoiler)
+        return Verdict(
+            status_for(credit),
+            " ".join(words),
+            code,
+            credit,
+            recognised,
+            place=f"Step {self.number} does not follow from {source}.",
+            spoiler=self.verdict.spoiler,
+        )
 
 
 def explained(verdict: Verdict, code: str) -> Verdict:

@@ -90,7 +90,8 @@ def first_slip(steps: Sequence[StatementStep], question: EquationQuestion) -> Sl
     if verdict.status == "review":
         return verdict
     advice = f"Step {widened} lets in values that do not solve the question, so check each one."
-    return replace(verdict, feedback=f"{advice} {verdict.feedback}", code="extra-solution")
+    feedback = f"{advice} {verdict.feedback}"
+    return replace(verdict, feedback=feedback, code="extra-solution", place=advice)
 
 
 def _is_open(found: Difference, loose: bool) -> bool:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.answers.equation import EquationForm, EquationStepsForm
+from grader.answers.equation_form import EquationForm, EquationStepsForm
 from grader.answers.sets import SetForm
 from grader.answers.steps import StepsForm
 from grader.core.errors import Unreadable
