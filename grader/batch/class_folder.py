@@ -16,16 +16,15 @@ from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
 from grader.core.outputs import Contents, Outputs
 from grader.grading import class_grades, student_files
+from grader.grading.class_grades import LEDGER, RUN_FOLDER
 from grader.grading.gradebook import GRADEBOOK, REVIEW
 from grader.grading.records import FORMAT
 from grader.grading.student_files import StudentFiles
 from grader.platforms.known import UPLOAD_FILES
 from grader.platforms.upload import Upload
 
-# Not a hidden folder, since CI leaves those out of the artifacts that shards are merged from.
-_RUN_FOLDER = "records/run"
-_LEDGER, _INPUTS = f"{_RUN_FOLDER}/written", f"{_RUN_FOLDER}/inputs.json"
-OPTIONS = f"{_RUN_FOLDER}/options.json"
+_INPUTS = f"{RUN_FOLDER}/inputs.json"
+OPTIONS = f"{RUN_FOLDER}/options.json"
 # Each run writes or removes these, so that no older one lies beside newer marks.
 REPLACED = (*UPLOAD_FILES, report.FILE, fault_log.FILE)
 _ALWAYS = (GRADEBOOK, REVIEW, history.CHANGES, history.FILE, class_grades.FILE, _INPUTS)
@@ -33,7 +32,7 @@ NAMES = (*_ALWAYS, *REPLACED, *student_files.FOLDERS)
 _MAX_PROBLEMS = 40
 
 
-class _Inputs(Struct, frozen=True):
+class _RunInputs(Struct, frozen=True):
     """Written before anyone is marked, so that a run that was cut short has claimed the folder."""
 
     format: int
@@ -43,18 +42,18 @@ class _Inputs(Struct, frozen=True):
 
 def upload_copy(name: str) -> str:
     """Moodle's upload depends on the last one, so that is kept even when its file is moved away."""
-    return f"{_RUN_FOLDER}/{name}"
+    return f"{RUN_FOLDER}/{name}"
 
 
 def last_upload_folder(out: Path) -> Path:
     kept = any((out / upload_copy(name)).exists() for name in UPLOAD_FILES)
-    return out / _RUN_FOLDER if kept else out
+    return out / RUN_FOLDER if kept else out
 
 
 class ClassFolder:
     def __init__(self, out: Path, quiz: str, upload: Upload | None) -> None:
         self.out, self.quiz, self.upload = out, quiz, upload
-        self.outputs, self.students = Outputs(out, ledger=_LEDGER), StudentFiles(out)
+        self.outputs, self.students = Outputs(out, ledger=LEDGER), StudentFiles(out)
         self.notices: list[str] = []
 
     def check_quiz(self) -> None:
@@ -86,19 +85,21 @@ class ClassFolder:
         if problems:
             raise GraderError(*problems)
         self.notices = released.notices if released else []
-        claim = msgspec.json.encode(_Inputs(FORMAT, self.quiz, overrides.files), enc_hook=str)
+        claim = msgspec.json.encode(_RunInputs(FORMAT, self.quiz, overrides.files), enc_hook=str)
         return {**adopted, _INPUTS: claim}
 
     def drop_drafts(self) -> None:
         """Removes what a killed process left half written. No other run may be under way."""
-        for folder in ("", *student_files.FOLDERS, _RUN_FOLDER, _LEDGER):
+        for folder in ("", *student_files.FOLDERS, RUN_FOLDER, LEDGER):
             for draft in (self.out / folder).glob(f".{'[0-9a-f]' * 12}.tmp"):
                 draft.unlink(missing_ok=True)
 
-    def _inputs(self) -> _Inputs | None:
+    def _inputs(self) -> _RunInputs | None:
         path = self.out / _INPUTS
         try:
-            return msgspec.json.decode(path.read_bytes(), type=_Inputs) if path.exists() else None
+            return (
+                msgspec.json.decode(path.read_bytes(), type=_RunInputs) if path.exists() else None
+            )
         except msgspec.DecodeError as error:
             message = "This is damaged. Move it away to go on."
             raise GraderError(Problem(Place(str(path)), message)) from error

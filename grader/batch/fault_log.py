@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from grader.core.errors import first_few
 from grader.core.inert import inert
 from grader.grading.records import Record
 
@@ -45,8 +46,5 @@ def fault_log(records: Sequence[Record]) -> bytes | None:
     for record in records:
         for fault in record.faults:
             students.setdefault(fault, []).append(record.student)
-    entries = []
-    for fault, ids in students.items():
-        more = f" and {len(ids) - _MAX_NAMED:,} more" if len(ids) > _MAX_NAMED else ""
-        entries.append(f"== {', '.join(ids[:_MAX_NAMED])}{more}\n{fault}\n")
+    entries = (f"== {first_few(ids, _MAX_NAMED)}\n{fault}\n" for fault, ids in students.items())
     return inert("\n".join(entries)).encode() or None

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
-from grader.core.inert import inert
-from grader.core.spreadsheet import SEPARATORS, Row, defused, read_rows, read_text
+from grader.core.spreadsheet import Row, as_cell, find_table, read_text
 from grader.grading.gradebook import cells_of
 from grader.grading.records import Record
 
@@ -54,18 +53,16 @@ def gradebook_rows(path: Path) -> list[Row]:
 
 def rows_under(text: str, heading: str) -> list[Row]:
     """The rows from the header on, however a spreadsheet saved them. Empty without that header."""
-    for separator in SEPARATORS:
-        with suppress(GraderError):
-            rows = list(read_rows(text, separator, ""))
-            for at, row in enumerate(rows):
-                if heading in map(fold, row.cells):
-                    return rows[at:]
+    with suppress(GraderError):
+        if table := find_table(text, {heading}):
+            rows, header = table
+            return rows[header:]
     return []
 
 
 def _edits(path: Path, records: Sequence[Record]) -> Iterator[_Edit]:
     rows = gradebook_rows(path)
-    by_id = {fold(defused(inert(record.student))): record for record in records}
+    by_id = {fold(as_cell(record.student)): record for record in records}
     for row in rows[1:]:
         found = dict(zip(map(fold, rows[0].cells), map(str.strip, row.cells), strict=False))
         if record := by_id.get(fold(found.get("student", ""))):

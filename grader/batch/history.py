@@ -56,22 +56,25 @@ def advance(
     """`homes` gives each exercise's file."""
     edited = sorted({name for name, _ in old.versions.items() ^ versions.items()})
     before = {fold(record.student): record for record in old.records}
-    found: list[tuple[str, ...]] = []
+    run = old.run + 1
+    found: list[ScoreChange] = []
     for record in records:
-        if earlier := before.pop(fold(record.student), None):
-            found += ((record.student, *row) for row in _compare(earlier, record, edited, homes))
+        id = record.student
+        if earlier := before.pop(fold(id), None):
+            found += _compare(run, earlier, record, edited, homes)
         elif old.records:
-            found.append((record.student, TOTAL, "", _total(record), "New in the class."))
-    found += ((r.student, TOTAL, _total(r), "", "No longer in the class.") for r in before.values())
-    run = old.run + bool(found)
-    changes = (*old.changes, *(ScoreChange(run, *row) for row in found))
-    kept = (record.brief() for record in records)
-    return History(FORMAT, old.quiz, run, dict(versions), tuple(kept), changes)
+            found.append(ScoreChange(run, id, TOTAL, "", _total(record), "New in the class."))
+    for gone in before.values():
+        why = "No longer in the class."
+        found.append(ScoreChange(run, gone.student, TOTAL, _total(gone), "", why))
+    kept = tuple(record.brief() for record in records)
+    changes = (*old.changes, *found)
+    return History(FORMAT, old.quiz, run if found else old.run, dict(versions), kept, changes)
 
 
 def _compare(
-    old: Record, new: Record, edited: Sequence[str], homes: Mapping[str, str]
-) -> Iterator[tuple[str, str, str, str]]:
+    run: int, old: Record, new: Record, edited: Sequence[str], homes: Mapping[str, str]
+) -> Iterator[ScoreChange]:
     resubmitted = _other_work(old, new)
     reasons = [resubmitted]
     before, after = ({part.name: part for part in record.parts} for record in (old, new))
@@ -86,10 +89,9 @@ def _compare(
                 others = {*homes.values()} - {homes.get(name.partition("::")[0])}
                 why = resubmitted or _edits([file for file in edited if file not in others])
             reasons.append(why)
-            turn = (
-                was and now and was.status != now.status and f"Was {was.status}, now {now.status}."
-            )
-            yield name, _score(was), _score(now), f"{turn or ''} {why}".strip()
+            if was and now and was.status != now.status:
+                why = f"Was {was.status}, now {now.status}. {why}"
+            yield ScoreChange(run, new.student, name, _score(was), _score(now), why.strip())
     if _total(old) != _total(new):
         if old.reason != new.reason or (new.reason and not any(reasons)):
             reasons.append(
@@ -102,7 +104,7 @@ def _compare(
             reasons.append(new.lateness)
         reasons += (item.message for item in new.review_items if item not in old.review_items)
         why = " ".join(dict.fromkeys(filter(None, reasons))) or _edits(edited)
-        yield TOTAL, _total(old), _total(new), why
+        yield ScoreChange(run, new.student, TOTAL, _total(old), _total(new), why)
 
 
 def _other_work(old: Record, new: Record) -> str:

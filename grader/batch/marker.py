@@ -31,7 +31,7 @@ from grader.submission.contents import Contents, read_contents
 from grader.submission.stores import open_store
 
 # Reviews that are the machine's doing, so that another run may well settle them.
-_PASSING = ("sandbox", "unconfined", "grader-fault")
+_TRANSIENT = ("sandbox", "unconfined", "grader-fault")
 # Marking several papers and then writing their pages is quicker than switching between the two,
 # since each step's code stays in the processor's caches.
 _GROUP = 16
@@ -52,7 +52,7 @@ class MarkerSetup(Struct, frozen=True):
     private: tuple[Path, ...] = ()
 
 
-class _Marked(Struct, frozen=True):
+class _Unwritten(Struct, frozen=True):
     """A student whose files are yet to be written."""
 
     student: Enrolment
@@ -101,18 +101,18 @@ class Marker:
                 yield self._crashed(student, error, log), True
         for each in marked:
             try:
-                yield self._keep(each, log), True
+                yield self._write(each, log), True
             except Exception as error:
                 yield self._crashed(each.student, error, log), True
 
     def _unwritten(
         self, student: Enrolment, works: list[Contents], stamp: str, log: FaultCollector
-    ) -> _Marked:
-        record = self._marked(student, works)
+    ) -> _Unwritten:
+        record = self._unsettled(student, works)
         result = record.undecided and record.undecided.result
-        passing = result and any(map(_may_pass, result.parts))
+        transient = result and any(map(_is_transient, result.parts))
         code = works[0].submission(self.setup.quiz).files if result and self.with_code else {}
-        return _Marked(student, record, code, "" if passing else stamp, log.take())
+        return _Unwritten(student, record, code, "" if transient else stamp, log.take())
 
     def _crashed(self, student: Enrolment, error: Exception, log: FaultCollector) -> Record:
         # A broken template, an edited output or a full disk stops the whole run.
@@ -131,11 +131,11 @@ class Marker:
         work, works = self._unmarked(student, "review", fault), self._read(student)
         record = record_of(student, work, self._named(student, works), {})
         with collecting_faults() as log:
-            return self._keep(_Marked(student, record, {}, "", faults or [fault]), log)
+            return self._write(_Unwritten(student, record, {}, "", faults or [fault]), log)
 
     def trial(self, student: Enrolment) -> Record:
         """Marks the student, and writes nothing."""
-        return settle(student, self._marked(student, self._read(student)), self.deadline)[0]
+        return settle(student, self._unsettled(student, self._read(student)), self.deadline)[0]
 
     def named(self, student: Enrolment) -> Record:
         """A record that says only which work the student has now."""
@@ -160,7 +160,7 @@ class Marker:
             digest_lapsed=lapsed,
         )
 
-    def _marked(self, student: Enrolment, works: list[Contents]) -> Record:
+    def _unsettled(self, student: Enrolment, works: list[Contents]) -> Record:
         named = self._named(student, works)
         work, other = self._mark(student, works, str(in_force(student.override, named).mark_as))
         guides = {}
@@ -225,7 +225,7 @@ class Marker:
         other = "" if fold(named) == fold(result.student) else named
         return MarkedWork(student.id, result.max_score, result), other
 
-    def _keep(self, marked: _Marked, log: FaultCollector) -> Record:
+    def _write(self, marked: _Unwritten, log: FaultCollector) -> Record:
         student = marked.student
         record, final = settle(student, marked.record, self.deadline)
         work, result = record.undecided or AutomaticMarking(), final.result
@@ -243,5 +243,7 @@ class Marker:
         return self.files.keep(record, texts)
 
 
-def _may_pass(mark: Mark) -> bool:
-    return mark.status == "review" and (mark.code in _PASSING or any(map(_may_pass, mark.cells)))
+def _is_transient(mark: Mark) -> bool:
+    return mark.status == "review" and (
+        mark.code in _TRANSIENT or any(map(_is_transient, mark.cells))
+    )

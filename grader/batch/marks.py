@@ -18,9 +18,8 @@ from grader.batch.review_rows import FilledRow, filled_rows
 from grader.batch.settling import hand_marks
 from grader.core.errors import GraderError, Place, Problem, suggest
 from grader.core.ids import fold
-from grader.core.inert import inert
 from grader.core.results import show_score
-from grader.core.spreadsheet import defused, number
+from grader.core.spreadsheet import as_cell, number
 from grader.grading.gradebook import REVIEW
 from grader.grading.overrides import PartOverride, SettledDoubt, read_score
 from grader.grading.records import Record
@@ -28,7 +27,7 @@ from grader.grading.records import Record
 _MAX_PROBLEMS = 40
 
 
-class _Mark(Struct, frozen=True):
+class _RowMark(Struct, frozen=True):
     row: FilledRow
     student: Enrolment
     submission: str
@@ -38,7 +37,7 @@ class _Mark(Struct, frozen=True):
     comment: str
 
 
-class _Faulty(Exception):
+class _BadRow(Exception):
     """Why a row cannot be applied."""
 
 
@@ -47,7 +46,7 @@ def apply_marks(
 ) -> list[str]:
     """Saves every mark in the overrides and says so, or raises `GraderError` and saves none."""
     rows = [row for path in paths for row in filled_rows(path)]
-    marks, out = _Reader(marker, matched.cases).marks(rows), marker.setup.out
+    marks, out = _RowReader(marker, matched.students).marks(rows), marker.setup.out
     with writer.saving():
         for mark in marks:
             names = matched.entry_names.get(mark.student.id, [mark.student.id])
@@ -73,31 +72,34 @@ def _set_aside(paths: Sequence[Path], out: Path, filled: bool) -> Iterator[str]:
         yield f"The {REVIEW} that you filled in is now {moved.name}."
 
 
-class _Reader:
-    def __init__(self, marker: Marker, cases: Sequence[Enrolment]) -> None:
+class _RowReader:
+    def __init__(self, marker: Marker, students: Sequence[Enrolment]) -> None:
         self.marker = marker
         self.works: dict[str, str] = {}
         self.records: dict[str, Record] = {}
-        self.by_id = {fold(defused(inert(case.id))): case for case in cases}
-        self.by_id |= {fold(case.id): case for case in cases}
-        self.numeric = [(id, case) for case in cases if (id := _number(case.id)) is not None]
+        self.by_id = {fold(as_cell(student.id)): student for student in students}
+        self.by_id |= {fold(student.id): student for student in students}
+        self.numeric = [
+            (id, student) for student in students if (id := _number(student.id)) is not None
+        ]
 
-    def marks(self, rows: Sequence[FilledRow]) -> list[_Mark]:
+    def marks(self, rows: Sequence[FilledRow]) -> list[_RowMark]:
         """Those that the overrides do not have yet."""
-        marks: dict[tuple[str, str], _Mark] = {}
+        marks: dict[tuple[str, str], _RowMark] = {}
         problems = []
         for row in rows:
             try:
                 mark = self._mark(row)
                 first = marks.setdefault((mark.student.id, mark.part), mark)
                 marks[mark.student.id, mark.part] = _agreed(first, mark)
-            except _Faulty as fault:
+            except _BadRow as fault:
                 problems.append(row.problem(str(fault)))
         new = []
         for mark in marks.values():
             try:
-                new += self._if_new(mark)
-            except _Faulty as fault:
+                if unsaved := self._unsaved(mark):
+                    new.append(unsaved)
+            except _BadRow as fault:
                 problems.append(mark.row.problem(str(fault)))
         if problems:
             more = len(problems) - _MAX_PROBLEMS
@@ -106,29 +108,29 @@ class _Reader:
             raise GraderError(*problems[:_MAX_PROBLEMS], end)
         return new
 
-    def _mark(self, row: FilledRow) -> _Mark:
+    def _mark(self, row: FilledRow) -> _RowMark:
         if fold(row.kind) == "unmatched":
-            raise _Faulty("This belongs to nobody yet. Say whose it is in 'grader review'.")
+            raise _BadRow("This belongs to nobody yet. Say whose it is in 'grader review'.")
         if not row.score:
-            raise _Faulty("This has a comment and no score. Give one, or clear the comment.")
+            raise _BadRow("This has a comment and no score. Give one, or clear the comment.")
         student = self._student(row)
         if fold(row.submission) != (name := self._work_of(student)):
-            raise _Faulty(
+            raise _BadRow(
                 f"{student.id}'s work is not the one that this row was made for. Clear the row's "
                 f"score and comment, and mark the work from a new {REVIEW}."
             )
         record = self._record(student)
-        most = {fold(part.name): part for part in record.parts}.get(fold(row.part))
-        if row.part and most is None:
+        part = {fold(part.name): part for part in record.parts}.get(fold(row.part))
+        if row.part and part is None:
             hint = suggest(row.part, [part.name for part in record.parts])
-            raise _Faulty(f"{student.id} has no part '{row.part[:80]}'.{hint}")
+            raise _BadRow(f"{student.id} has no part '{row.part[:80]}'.{hint}")
         if not row.part and fold(row.kind) not in TITLES:
-            raise _Faulty("This names no part. Copy its 'part' and 'kind' from review.csv.")
+            raise _BadRow("This names no part. Copy its 'part' and 'kind' from review.csv.")
         try:
-            score = read_score(row.score, most.max_score if most else record.max_score)
+            score = read_score(row.score, part.max_score if part else record.max_score)
         except ValueError as error:
-            raise _Faulty(f"The score is '{row.score[:40]}'. {error}") from None
-        return _Mark(row, student, name, most.name if most else "", score, row.comment)
+            raise _BadRow(f"The score is '{row.score[:40]}'. {error}") from None
+        return _RowMark(row, student, name, part.name if part else "", score, row.comment)
 
     def _student(self, row: FilledRow) -> Enrolment:
         if student := self.by_id.get(fold(row.student)):
@@ -136,14 +138,14 @@ class _Reader:
         # A spreadsheet turns 007 into 7, and 123456789012 into 1.23457E+11.
         written = _number(row.student)
         alike = [
-            case
-            for id, case in self.numeric
+            student
+            for id, student in self.numeric
             if written is not None
             and 2 * abs(id - written) <= Decimal(1).scaleb(int(written.as_tuple().exponent))
-            and self._work_of(case) == fold(row.submission)
+            and self._work_of(student) == fold(row.submission)
         ]
         if len(alike) != 1:
-            raise _Faulty(f"'{row.student[:80]}' is the id of nobody in the class.")
+            raise _BadRow(f"'{row.student[:80]}' is the id of nobody in the class.")
         return alike[0]
 
     def _work_of(self, student: Enrolment) -> str:
@@ -161,8 +163,8 @@ class _Reader:
             self.records[student.id] = record
         return self.records[student.id]
 
-    def _if_new(self, mark: _Mark) -> list[_Mark]:
-        """A file may correct its own earlier mark, and nobody else's."""
+    def _unsaved(self, mark: _RowMark) -> _RowMark | None:
+        """None if the overrides have it. A file may correct only its own earlier mark."""
         record = self._record(mark.student)
         override = in_force(mark.student.override, record)
         score, reason, by = override.score, override.reason, ""
@@ -170,26 +172,26 @@ class _Reader:
             held = hand_marks(mark.student, override, record)[0]
             name = next((name for name in held if fold(name) == fold(mark.part)), None)
             if name is None:
-                return [mark]
+                return mark
             score, reason, by = held[name].score, held[name].reason, override.parts[name].marker
         elif settled := override.chose("score"):
             by = settled.marker
         same = score is not None and abs(score - mark.score) < 1e-9
         if same and mark.comment in reason:
-            return []
+            return None
         if score is None or by == relative(mark.row.path, self.marker.setup.out):
-            return [mark]
+            return mark
         if same:
-            return [replace(mark, comment=_both(reason.removeprefix(NO_COMMENT), mark.comment))]
-        raise _Faulty(
+            return replace(mark, comment=_both(reason.removeprefix(NO_COMMENT), mark.comment))
+        raise _BadRow(
             f"{_what(mark)} gets {show_score(mark.score)} here, but has {show_score(score)} from "
             f"{by or 'the overrides'}. Clear this row, or change that mark in 'grader review'."
         )
 
 
-def _agreed(first: _Mark, second: _Mark) -> _Mark:
+def _agreed(first: _RowMark, second: _RowMark) -> _RowMark:
     if first.score != second.score:
-        raise _Faulty(
+        raise _BadRow(
             f"{_what(first)} gets {show_score(second.score)} here, but {show_score(first.score)} "
             f"in row {first.row.number} of {first.row.path}."
         )
@@ -200,7 +202,7 @@ def _both(first: str, second: str) -> str:
     return first if second in first else f"{first}\n{second}".strip()
 
 
-def _what(mark: _Mark) -> str:
+def _what(mark: _RowMark) -> str:
     return f"{mark.student.id}'s {mark.part or 'quiz'}"
 
 

@@ -1,4 +1,4 @@
-"""Joins the download, the roster and the overrides into one case for each student."""
+"""Joins the download, the roster and the overrides into one enrolment for each student."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -60,7 +60,7 @@ class Unowned(Struct, frozen=True):
 
 
 class Matched(Struct, frozen=True):
-    cases: list[Enrolment]
+    students: list[Enrolment]
     unowned: list[Unowned]
     ignored: list[str]
     # The ids under which the overrides list each student.
@@ -102,7 +102,7 @@ def match(download: Download, roster: Roster | None, overrides: OverridesFile) -
             item, done = ReviewItem(id, "unmatched", message), owner or _left_out(stray)
             unowned.append(Unowned(handin.label, item, handin, bool(done)))
     signatures = Counter(fold(handin.signed) for handin in download.handins)
-    cases = []
+    enrolled = []
     for student in directory.students:
         override, handins = decided.get(student.id, Override()), owned.get(student.id, [])
         if override.use:
@@ -114,7 +114,7 @@ def match(download: Download, roster: Roster | None, overrides: OverridesFile) -
             own += (at.signed for at in handins if at.signed and signatures[fold(at.signed)] == 1)
         submitted = "".join(handin.submitted for handin in handins[:1]) or student.submitted
         hold = student.hold_with_work if handins else student.hold_without_work
-        case = Enrolment(
+        enrolment = Enrolment(
             student.id,
             student.name,
             (*own,),
@@ -126,8 +126,8 @@ def match(download: Download, roster: Roster | None, overrides: OverridesFile) -
             late_by=student.late_by,
             rubrics=overrides.rubrics,
         )
-        cases.append(_with_choice(case))
-    return Matched(cases, unowned, ignored, entry_names)
+        enrolled.append(_with_choice(enrolment))
+    return Matched(enrolled, unowned, ignored, entry_names)
 
 
 def _left_out(stray: Stray | None) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.core.errors import GraderError, Place, Problem
+from grader.core.errors import GraderError, Place, Problem, first_few
 from grader.core.files import state
 from grader.core.ids import fold
 from grader.course.loader import Course
@@ -106,10 +106,9 @@ def left_out_since_release(records: Sequence[Record], now: Overrides) -> Iterato
 
 
 def _forgotten(what: str, ids: Sequence[str]) -> Problem:
-    more = f" and {len(ids) - 3:,} more" if len(ids) > 3 else ""
     return Problem(
         Place(),
-        f"The last run applied {what} to {', '.join(ids[:3])}{more}. "
+        f"The last run applied {what} to {first_few(ids, 3)}. "
         "Pass it as --overrides again, or withdraw it with --forget-overrides.",
     )
 

@@ -16,6 +16,7 @@ from grader.core import files
 from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
 from grader.course.decode import with_plain_indents
+from grader.grading.class_grades import LEDGER
 from grader.grading.overrides import (
     FILE,
     FORMAT,
@@ -33,7 +34,8 @@ from grader.grading.review import Outdated
 
 # The reason for a mark that was given without one.
 NO_COMMENT = "Marked by hand."
-_LOCK = "records/run/written/overrides.lock"
+_CHANGED_MEANWHILE = "The overrides were changed meanwhile, so nothing was saved. Try again."
+_LOCK = f"{LEDGER}/overrides.lock"
 
 
 class OverrideWriter:
@@ -45,32 +47,33 @@ class OverrideWriter:
         self._start = f"format: {FORMAT}\nquiz: {quiz}\nstudents:\n"
         self._states = {self.own: None, **overrides.states}
         self._texts: dict[Path, YamlEntries] = {}
-        self._windows: set[Path] = set()
+        self._with_crlf: set[Path] = set()
         self._changed: set[Path] = set()
-        self._broken = False
+        # `read` has changes that a failed save left out of the files.
+        self._unsaved = False
 
     def outdated(self) -> bool:
         """Whether the files may differ from `read`, which then has to be read again."""
-        return self._broken or any(files.state(at) != seen for at, seen in self._states.items())
+        return self._unsaved or self._edited()
 
     @contextmanager
     def saving(self) -> Iterator[None]:
         """Writes the changes at the end, unless there is an error."""
         self._lock_path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self._lock_path):
-            self._check()
-            self._broken = True
+            if self.outdated():
+                raise Outdated(_CHANGED_MEANWHILE)
+            self._unsaved = True
             yield
-            self._broken = False
-            self._check()
-            self._broken = True
+            if self._edited():
+                raise Outdated(_CHANGED_MEANWHILE)
             while self._changed:
                 path = self._changed.pop()
                 text = self._texts[path].text()
-                text = text.replace("\n", "\r\n") if path in self._windows else text
+                text = text.replace("\n", "\r\n") if path in self._with_crlf else text
                 files.write_atomically(path, text, durably=True)
                 self._states[path] = files.state(path)
-            self._broken = False
+            self._unsaved = False
 
     def override(self, names: Sequence[str]) -> Override:
         """All that the files say of the student whom they list under these ids."""
@@ -93,21 +96,21 @@ class OverrideWriter:
             for id in [*entry, *points]:
                 put(entry, id, points.get(id))
 
-        for path, key in [
+        holders = [
             (path, key)
             for path, file in self.read.items()
             for key in file.rubrics
             if fold(key) == fold(part)
-        ] or [(self.own, part)]:
+        ]
+        for path, key in holders or [(self.own, part)]:
             self._change(path, "rubrics", key, change)
 
     def prepare(self) -> None:
         """Reads the folder's own file ahead of the first change."""
         self._text(self.own)
 
-    def _check(self) -> None:
-        if self.outdated():
-            raise Outdated("The overrides were changed meanwhile, so nothing was saved. Try again.")
+    def _edited(self) -> bool:
+        return any(files.state(path) != seen for path, seen in self._states.items())
 
     def _entries(self, names: Sequence[str]) -> Iterator[tuple[Path, str]]:
         for path, file in self.read.items():
@@ -161,7 +164,7 @@ class OverrideWriter:
             data = files.read_bytes(path, GraderError, MAX_BYTES) if path.exists() else b""
             text = files.decode(data, str(path), GraderError) if data.strip() else self._start
             if "\r\n" in text:
-                self._windows.add(path)
+                self._with_crlf.add(path)
             text = with_plain_indents(text.replace("\r\n", "\n").replace("\r", "\n"))
             self._texts[path] = YamlEntries(text, MAX_NODES)
         return self._texts[path]

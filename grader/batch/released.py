@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from grader.batch import history, report
 from grader.batch.hand_edits import gradebook_rows, rows_under
-from grader.core.inert import inert
-from grader.core.spreadsheet import defused, read_text
+from grader.core.spreadsheet import as_cell, read_text
 from grader.grading.class_grades import read_class_grades
 from grader.grading.gradebook import (
     GRADEBOOK,
@@ -72,7 +71,7 @@ class ReleasedFolder:
         else:
             # Where shards were copied over one another, the tables are those of the last.
             listed = {row.cells[0] for row in gradebook_rows(self.out / GRADEBOOK)}
-            shard = [record for record in self.records if defused(inert(record.student)) in listed]
+            shard = [record for record in self.records if as_cell(record.student) in listed]
             yield from self._tables(shard)
         yield from self._tables(self.records)
 

@@ -12,6 +12,7 @@ from grader.batch.worker_pool import WorkerPool
 from grader.batch.workers import search_all
 from grader.core.ids import fold
 from grader.core.names import file_name
+from grader.grading.class_grades import RUN_FOLDER
 from grader.grading.discovery.search import Search, samples_of
 from grader.grading.records import Record, ReviewItem, digest
 from grader.render.class_report import view_report
@@ -19,7 +20,7 @@ from grader.render.templates import fill
 
 FILE = "report.html"
 # Spares the next run the search for mistakes in parts that have not changed.
-_SEARCHES = "records/run/searches.json"
+_SEARCHES = f"{RUN_FOLDER}/searches.json"
 
 
 def report_files(

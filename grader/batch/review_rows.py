@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
 from grader.core.inert import inert
-from grader.core.spreadsheet import SEPARATORS, Row, read_rows, read_text
+from grader.core.spreadsheet import find_table, read_text
 
 MAX_COMMENT = 2000
 _NEEDED = ("student", "submission", "part", "score")
@@ -33,7 +33,11 @@ class FilledRow(Struct, frozen=True):
 
 def filled_rows(path: Path) -> list[FilledRow]:
     """Raises `GraderError` if the file is no copy of review.csv."""
-    rows, header = _table(path)
+    table = find_table(read_text(path), {*_NEEDED}, str(path))
+    if table is None:
+        message = f"Marks need the columns {', '.join(_NEEDED)}. Fill in a copy of review.csv."
+        raise GraderError(Problem(Place(str(path)), message))
+    rows, header = table
     names = [fold(cell).replace("comments", "comment") for cell in rows[header].cells]
     if repeated := [name for name in _READ if names.count(name) > 1]:
         message = f"There are two columns '{repeated[0]}'. Give each marker a copy of the file."
@@ -60,24 +64,3 @@ def has_marks(path: Path) -> bool:
     with suppress(GraderError):
         return bool(filled_rows(path))
     return False
-
-
-def _table(path: Path) -> tuple[list[Row], int]:
-    """The rows, and which of them is the header."""
-    text = read_text(path)
-    for separator in SEPARATORS:
-        rows: list[Row] = []
-        header = None
-        try:
-            for row in read_rows(text, separator, str(path)):
-                if header is None and {*_NEEDED} <= {*map(fold, row.cells)}:
-                    header = len(rows)
-                rows.append(row)
-        except GraderError:
-            # Before the header is found, the separator may be the wrong one.
-            if header is not None:
-                raise
-        if header is not None:
-            return rows, header
-    message = f"Marks need the columns {', '.join(_NEEDED)}. Fill in a copy of review.csv."
-    raise GraderError(Problem(Place(str(path)), message))

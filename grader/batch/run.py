@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -17,7 +18,7 @@ from grader.batch.override_files import Overrides, gather_overrides
 from grader.batch.versions import versions
 from grader.batch.worker_pool import WorkerPool
 from grader.batch.workers import mark_all
-from grader.core.errors import GraderError, Place, Problem
+from grader.core.errors import GraderError, Place, Problem, first_few
 from grader.course.loader import Course
 from grader.grading import class_grades
 from grader.grading.class_grades import ClassGrades
@@ -74,16 +75,16 @@ class ClassRun:
 
     def run(self, progress: Callable[[int, int], None]) -> RunSummary:
         folder, options = self.folder, self.options
-        ids = [student.id for student in self.matched.cases]
-        checks = (ids, options.shard, self.overrides, options.forget_overrides)
+        ids = [student.id for student in self.matched.students]
+        check = partial(folder.check, ids, options.shard, self.overrides, options.forget_overrides)
         if not folder.outputs.ledger.exists():
             # Locking makes the ledger, which a refusal must not leave in somebody else's folder.
-            folder.check(*checks)
+            check()
         pool = WorkerPool(self.marker, options.jobs)
         with running(folder.outputs, options.shard), closing(pool):
             with folder.outputs.locked():
                 first = {class_folder.OPTIONS: remembered(self.course.root, options)}
-                folder.outputs.write({**folder.check(*checks), **first})
+                folder.outputs.write({**check(), **first})
                 folder.students.remove_all_but(ids)
             own, marked = self._mark(pool, progress)
             # Under the lock, the last shard to end sees all the others' records.
@@ -110,7 +111,7 @@ class ClassRun:
         self, pool: WorkerPool, progress: Callable[[int, int], None]
     ) -> tuple[dict[str, Record], int]:
         """This shard's records, and how many of them were made anew."""
-        own = [student for student in self.matched.cases if self.options.shard.holds(student.id)]
+        own = [student for student in self.matched.students if self.options.shard.holds(student.id)]
         records, marked = {}, 0
         for record, anew in mark_all(pool, own):
             records[record.student] = record
@@ -120,9 +121,11 @@ class ClassRun:
 
     def _write(self, pool: WorkerPool, own: dict[str, Record], marked: int) -> RunSummary:
         """Includes any current records that other shards left in the same folder."""
-        found = (own.get(student.id) or self.marker.kept(student) for student in self.matched.cases)
+        found = (
+            own.get(student.id) or self.marker.kept(student) for student in self.matched.students
+        )
         records = [record for record in found if record]
-        pending, shard = len(self.matched.cases) - len(records), self.options.shard
+        pending, shard = len(self.matched.students) - len(records), self.options.shard
         unmatched = [at for at in self.matched.unmatched if not pending or shard.holds(at.student)]
         briefs = tuple(record.brief() for record in records)
         grades = ClassGrades(FORMAT, briefs, tuple(unmatched), self.quiz, pending)
@@ -156,12 +159,11 @@ class ClassRun:
     def _notices(self, grades: ClassGrades) -> Iterator[str]:
         download, deadline, ignored = self.download, self.marker.deadline, self.matched.ignored
         if ignored:
-            more = f" and {len(ignored) - 20} more" if len(ignored) > 20 else ""
-            yield f"Not taken for submissions: {', '.join(ignored[:20])}{more}."
-        timed = any(at.submitted or at.override.submitted for at in self.matched.cases)
+            yield f"Not taken for submissions: {first_few(ignored, 20)}."
+        timed = any(at.submitted or at.override.submitted for at in self.matched.students)
         if deadline and deadline.enforced and not timed and not download.flags_late:
             yield "Neither the download nor a roster gives times of submission, so nobody is late."
-        judged = {at.id: at.override for at in self.matched.cases if at.override.judges_work}
+        judged = {at.id: at.override for at in self.matched.students if at.override.judges_work}
         by_digest = [
             f"{record.student} ({record.submission})"
             for record in grades.records
@@ -171,7 +173,7 @@ class ClassRun:
         if by_digest:
             yield (
                 "Overrides were applied whose 'submission' does not cover every file of the work. "
-                f"If they still hold, give the full names: {', '.join(by_digest[:20])}."
+                f"If they still hold, give the full names: {first_few(by_digest, 20)}."
             )
         strangers = any(item.kind == "other-student" for item in grades.review_items)
         if strangers and not self.roster and download.numbered:
@@ -197,7 +199,7 @@ def _gather(
     download = read_download(marker.store, own)
     matched = match(download, roster, overrides.joined())
     if all(handin.doubtful for handin in download.handins) and not any(
-        student.handins for student in matched.cases
+        student.handins for student in matched.students
     ):
         advice = "Give each student a folder STUDENT/ or a sheet STUDENT.yaml, or name a download."
         message = f"There are no submissions here. {advice}"

@@ -11,7 +11,7 @@ from grader.batch.marker import Marker
 from grader.batch.matching import Enrolment
 from grader.batch.worker_pool import WorkerPool
 from grader.core.results import Mark
-from grader.grading.discovery.search import Sample, Search, search
+from grader.grading.discovery.search import PartSample, Search, search
 from grader.grading.discovery.trials import MarkedPaper
 from grader.grading.records import Record
 
@@ -54,7 +54,7 @@ def mark_all(pool: WorkerPool, students: Sequence[Enrolment]) -> Iterator[Done]:
     pool.keep_at_most(1)
 
 
-def search_all(pool: WorkerPool, samples: Sequence[Sample]) -> dict[str, Search]:
+def search_all(pool: WorkerPool, samples: Sequence[PartSample]) -> dict[str, Search]:
     """By part, without any whose search ended its worker.
 
     Unlike this process, a worker has already worked out what students' keys have in common.
@@ -68,7 +68,7 @@ def _mark(marker: Marker, batch: _Batch) -> bytes:
     return msgspec.json.encode(marker.records(batch.students))
 
 
-def _search(marker: Marker, sample: Sample) -> Search:
+def _search(marker: Marker, sample: PartSample) -> Search:
     plans = marker.course.quiz(marker.setup.quiz).plans
     return search(marker.course, plans, sample, partial(_marked_paper, marker))
 

@@ -34,8 +34,8 @@ def review(out: Path, port: int | None, browse: bool | None) -> None:
     DIR is the --out of 'grader grade-class'.
     """
     from grader.batch.options import last_run
-    from grader.batch.review.outputs import in_background, only_review
     from grader.batch.review.queue import BatchQueue
+    from grader.batch.review.regrader import in_background, only_review
     from grader.grading.overrides import FILE
     from grader.web.local.app import HOST
     from grader.web.staff.local import listen

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.core import files
 from grader.core.errors import GraderError, Place, Problem
+from grader.core.ids import fold
 from grader.core.inert import inert
 
 MAX_BYTES = 50_000_000
@@ -46,9 +47,33 @@ def read_rows(text: str, separator: str, file: str) -> Iterator[Row]:
         raise GraderError(Problem(Place(file, line), message)) from error
 
 
+def find_table(text: str, headings: Set[str], file: str = "") -> tuple[list[Row], int] | None:
+    """The rows under any separator, and which is the first to have these folded headings."""
+    for separator in SEPARATORS:
+        rows: list[Row] = []
+        header = None
+        try:
+            for row in read_rows(text, separator, file):
+                if header is None and headings <= {*map(fold, row.cells)}:
+                    header = len(rows)
+                rows.append(row)
+        except GraderError:
+            # Before the header is found, the separator may be the wrong one.
+            if header is not None:
+                raise
+        if header is not None:
+            return rows, header
+    return None
+
+
 def defused(text: str) -> str:
     """With an apostrophe before whatever a spreadsheet would take for a formula."""
     return text if _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
+
+
+def as_cell(text: str) -> str:
+    """As `encode_table` writes it."""
+    return defused(inert(text))
 
 
 def number(value: float | None, places: int = 4) -> str:
@@ -67,5 +92,5 @@ def encode_rows(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:
 def encode_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
     """No cell becomes a formula or a terminal's escape code."""
     # Most cells of a gradebook are repeats.
-    safe = cache(lambda cell: defused(inert(cell)))
+    safe = cache(as_cell)
     return encode_rows([*map(safe, row)] for table in ([header], rows) for row in table)

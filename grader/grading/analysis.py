@@ -14,9 +14,16 @@ BINS = 10
 # Below this many students, a correlation says nothing.
 MIN_STUDENTS = 5
 # These say only that an earlier answer was wrong.
-_KNOCK_ON = ("follow-through", "follows-wrong-answers")
+_FROM_EARLIER_ERROR = ("follow-through", "follows-wrong-answers")
 # These agree with the key, or say nothing about it.
-_NO_QUARREL = (*_KNOCK_ON, "too-few-digits", "truncated", "rounded-early", "unreadable", "invalid")
+_NOT_AGAINST_KEY = (
+    *_FROM_EARLIER_ERROR,
+    "too-few-digits",
+    "truncated",
+    "rounded-early",
+    "unreadable",
+    "invalid",
+)
 # A key is doubted when this share of those who answered miss it. The second share applies
 # where the stronger students do better, as they do on a part that is merely hard.
 _MOSTLY, _NEARLY_ALL, _DISCRIMINATES = 0.75, 0.85, 0.3
@@ -91,7 +98,7 @@ def analyse_parts(records: Sequence[Record], names: Sequence[str]) -> list[PartA
         worth = sum(part.max_score for part in record.parts if part.score is not None)
         missed: dict[str, frozenset[str]] = {}
         for wrong in standing_errors(record):
-            if wrong.code not in _NO_QUARREL:
+            if wrong.code not in _NOT_AGAINST_KEY:
                 missed[wrong.part] = missed.get(wrong.part, _NONE) | {wrong.cell}
         for part in record.parts:
             rest = None
@@ -149,7 +156,7 @@ def common_mistakes(records: Sequence[Record]) -> Mistakes:
                 lines = (line for line in wrong.feedback.splitlines() if line[:1].strip())
                 same = "\n".join(lines).replace(wrong.typed or "\0", "the file")
                 group, wrong = code, replace(wrong, feedback=same)
-            elif wrong.code not in _KNOCK_ON:
+            elif wrong.code not in _FROM_EARLIER_ERROR:
                 group, same = diagnosed, wrong.code
             else:
                 continue

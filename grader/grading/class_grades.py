@@ -11,7 +11,11 @@ from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
 from grader.grading.records import FORMAT, Record, ReviewItem, Standing
 
-FILE = "records/run/grades.json"
+# Not a hidden folder, since CI leaves those out of the artifacts that shards are merged from.
+RUN_FOLDER = "records/run"
+# Holds the locks too.
+LEDGER = f"{RUN_FOLDER}/written"
+FILE = f"{RUN_FOLDER}/grades.json"
 
 
 class ClassGrades(Struct, frozen=True):

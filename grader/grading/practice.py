@@ -46,19 +46,19 @@ class Withholding(Struct, frozen=True):
     earnable: bool
 
 
-class _Real(NamedTuple):
+class _GradedVariant(NamedTuple):
     """An exercise as it counts for the student in one quiz."""
 
     variant: Variant
     reveal: Reveal
 
 
-class _Text(NamedTuple):
+class _ShownText(NamedTuple):
     source: str
     shown: str
 
 
-class _Hidden(NamedTuple):
+class _HiddenValues(NamedTuple):
     """The values that one practice exercise must not show."""
 
     numbers: list[KeyNumber]
@@ -69,7 +69,7 @@ class _Hidden(NamedTuple):
         found = [key.written for key in key_numbers(variant, slot)]
         return self._among(found) or key_meaning(variant, slot) in self.phrases
 
-    def in_text(self, text: _Text) -> bool:
+    def in_text(self, text: _ShownText) -> bool:
         """Short numbers and words that the author wrote for everyone, as in x^2, do not count."""
         common = {n.size for n in numbers_in(text.source) if n.digits < _DIGITS_ON_PAPER}
         return self._among([n for n in numbers_in(text.shown) if n.size not in common]) or any(
@@ -77,10 +77,12 @@ class _Hidden(NamedTuple):
             for phrase in self.phrases
         )
 
-    def apart_from(self, seen: str) -> "_Hidden":
+    def apart_from(self, seen: str) -> "_HiddenValues":
         sizes = {number.size for number in numbers_in(seen)}
         numbers = [key for key in self.numbers if key.written.size not in sizes]
-        return _Hidden(numbers, {phrase for phrase in self.phrases if not _mentions(seen, phrase)})
+        return _HiddenValues(
+            numbers, {phrase for phrase in self.phrases if not _mentions(seen, phrase)}
+        )
 
     def _among(self, found: Sequence[ShownNumber]) -> bool:
         return any(key.is_shown_by(number) for key in self.numbers for number in found)
@@ -111,23 +113,23 @@ class PracticeGuard:
         seen = " ".join(text.shown for real in hiding for text in _texts(real, feedback=False))
         unseen = hidden.apart_from(seen)
         closed = _checks_a_test(practice, reals) or any(map(unseen.in_text, _texts(practice)))
-        told = hidden.in_text(_Text(practice.exercise.solution, practice.solution()))
+        told = hidden.in_text(_ShownText(practice.exercise.solution, practice.solution()))
         # Right code can differ from the model, and with no new part the quiz's `reveal` holds.
         coded = any(slot.part.runs_code for slot in secret)
         earnable = not (told or coded) and parts != practice.plan.parts.keys()
         return Withholding(closed, parts, told or bool(parts), earnable)
 
-    def _versions(self, exercise: str) -> Iterator[_Real]:
+    def _versions(self, exercise: str) -> Iterator[_GradedVariant]:
         seed, names = self._course.settings.seed, self._course.reference.names
         for quiz, settings, plans in map(self._course.quiz, self._quizzes):
             for plan in (plan for plan in plans.values() if plan.id == exercise):
                 # Drawn alone, so that it is guarded even where a pool gave it to other students.
                 alone = replace(settings, exercises=(exercise,))
                 paper = draw_paper(seed, quiz, alone, {exercise: plan}, names, self._student)
-                yield _Real(paper.variants[0], settings.reveal)
+                yield _GradedVariant(paper.variants[0], settings.reveal)
 
-    def _hidden(self, versions: Iterable[Variant]) -> _Hidden:
-        hidden = _Hidden(list(self._long_keys), set())
+    def _hidden(self, versions: Iterable[Variant]) -> _HiddenValues:
+        hidden = _HiddenValues(list(self._long_keys), set())
         for real in versions:
             for slot in _open_slots(real):
                 hidden.numbers.extend(key_numbers(real, slot))
@@ -159,24 +161,24 @@ def _mentions(text: str, phrase: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text, re.I))
 
 
-def _texts(variant: Variant, feedback: bool = True) -> Iterator[_Text]:
+def _texts(variant: Variant, feedback: bool = True) -> Iterator[_ShownText]:
     """What the question shows and, with `feedback`, what the author says of wrong answers."""
     exercise = variant.exercise
     tables = [(p.prompt, p.labels) for p in exercise.parts.values() if isinstance(p, Table)]
     shown = (exercise.title, exercise.prompt, exercise.figures, exercise.hints, tables)
-    yield from (_Text(source, variant.render(source)) for source in strings_in(shown, "text"))
+    yield from (_ShownText(source, variant.render(source)) for source in strings_in(shown, "text"))
     for slot in variant.plan.slots():
         if slot.given:
-            yield _Text("", variant.keys.written(slot))
+            yield _ShownText("", variant.keys.written(slot))
         options = asdict(slot.part)
         public = [value for name, value in options.items() if name not in slot.part.secret_fields]
         for source in strings_in(public, "text"):
             field = re.sub(r"\[\d+\]$", "", source.place.key).rpartition(".")[2]
             if field != slot.part.key_field and (feedback or field != "feedback"):
-                yield _Text(source, variant.keys.keyless(slot).render(source))
+                yield _ShownText(source, variant.keys.keyless(slot).render(source))
 
 
-def _checks_a_test(practice: Variant, reals: Sequence[_Real]) -> bool:
+def _checks_a_test(practice: Variant, reals: Sequence[_GradedVariant]) -> bool:
     """Whether feedback here would be that of a quiz which hides it, and no other quiz gives it."""
     told = [real.variant for real in reals if real.reveal in SHOWS_FEEDBACK]
     return any(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import fsum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -62,6 +62,14 @@ class TermStudent(Struct, frozen=True):
     name: str
     # One for each quiz.
     scores: Sequence[QuizScore]
+
+
+class _Counted(NamedTuple):
+    """A quiz that is graded or missing. The lowest sorts first."""
+
+    percent: float
+    position: int
+    points: float
 
 
 class TermGrade(Struct, frozen=True):
@@ -131,28 +139,25 @@ class Term:
         status: TermStatus = "provisional" if waiting else "to date" if more else "final"
         if not self.grading:
             settled = self._settled(scores, self.counted)
-            percent = _mean([(share, worth) for share, _, worth in settled])
+            percent = _mean([(quiz.percent, quiz.points) for quiz in settled])
             return TermGrade(student, status, percent, {}, [], waiting)
         by_category: dict[str, float | None] = {}
         dropped: list[int] = []
         for name, members in self.members.items():
             settled = sorted(self._settled(scores, members))
             drop = min(self.grading[name].drop, max(len(settled) - 1, 0))
-            dropped += (at for _, at, _ in settled[:drop])
-            by_category[name] = _mean([(share, 1) for share, _, _ in settled[drop:]])
+            dropped += (quiz.position for quiz in settled[:drop])
+            by_category[name] = _mean([(quiz.percent, 1) for quiz in settled[drop:]])
         weighed = [(p, self.weights[name]) for name, p in by_category.items() if p is not None]
         return TermGrade(student, status, _mean(weighed), by_category, sorted(dropped), waiting)
 
-    def _settled(
-        self, scores: Sequence[QuizScore], members: Iterable[int]
-    ) -> list[tuple[float, int, float]]:
-        """The percentage, position and points of each quiz that is graded or missing."""
+    def _settled(self, scores: Sequence[QuizScore], members: Iterable[int]) -> list[_Counted]:
         found = []
         for at in members:
             own = scores[at]
             worth = own.max_score or self.quizzes[at].max_score
             if worth and own.state in ("graded", "missing"):
-                found.append((100 * (own.score or 0) / worth, at, worth))
+                found.append(_Counted(100 * (own.score or 0) / worth, at, worth))
         return found
 
     def remarks(self, grade: TermGrade) -> str:

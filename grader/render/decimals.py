@@ -12,7 +12,7 @@ _TAG = re.compile("<[^>]*>")
 _ZEROS = str.maketrans("123456789", "000000000")
 
 
-class _Outline(NamedTuple):
+class _TypesetOutline(NamedTuple):
     # The HTML, with room for a decimal at every odd place.
     pieces: list[str]
     # For each of those, which of the text's decimals it is.
@@ -32,7 +32,7 @@ def typeset_by_outline(markdown: str, convert: Callable[[str], str]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _outline(pieces: tuple[str, ...], convert: Callable[[str], str]) -> _Outline | None:
+def _outline(pieces: tuple[str, ...], convert: Callable[[str], str]) -> _TypesetOutline | None:
     """Converts the text with a serial number of the same length in place of each decimal.
 
     None unless each is shown once and as it was written, unlike those in \\hspace{1.5em} and x^1.5.
@@ -51,7 +51,7 @@ def _outline(pieces: tuple[str, ...], convert: Callable[[str], str]) -> _Outline
             order.append(places[piece])
         else:
             texts[-1] += piece
-    return _Outline(texts, order)
+    return _TypesetOutline(texts, order)
 
 
 def _serial(zeros: str, number: int) -> str:

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from grader.batch.options import last_run
-from grader.batch.review.outputs import in_background, only_review
 from grader.batch.review.queue import BatchQueue
+from grader.batch.review.regrader import in_background, only_review
 from grader.batch.run import grade_class
 from grader.core.errors import GraderError
 from grader.course.loader import load_course

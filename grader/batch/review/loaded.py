@@ -28,7 +28,7 @@ class LoadedRun:
         self.attachments = Attachments(self.marker.store)
         self.writer = OverrideWriter(run.overrides, options.out, run.quiz)
         self.writer.prepare()
-        self.students = {student.id: student for student in self.matched.cases}
+        self.students = {student.id: student for student in self.matched.students}
         self.records: dict[str, Record] = {}
         # By topic, then by key.
         self.items: dict[str, dict[str, Item]] = {}
@@ -73,10 +73,10 @@ class LoadedRun:
         """After a change that may bear on anyone."""
         run = self.run
         self.matched = match(run.download, run.roster, run.overrides.joined())
-        for id in self.students.keys() - {student.id for student in self.matched.cases}:
+        for id in self.students.keys() - {student.id for student in self.matched.students}:
             del self.students[id], self.records[id]
             self._unlist(id, {})
-        for student in self.matched.cases:
+        for student in self.matched.students:
             known = self.students.get(student.id)
             if known and not student.override.parts:
                 known = self.students[student.id] = replace(known, rubrics=student.rubrics)

@@ -20,7 +20,7 @@ from grader.batch.review.items import (
     without_tabs,
 )
 from grader.batch.review.loaded import LoadedRun
-from grader.batch.review.outputs import Regrader
+from grader.batch.review.regrader import Regrader
 from grader.batch.review.strays import stray_details
 from grader.core.errors import GraderError, suggest
 from grader.core.ids import fold

@@ -31,7 +31,7 @@ _NEIGHBOURS = 5
 _FAR = float("inf")
 
 
-class _Entry(NamedTuple):
+class _Estimate(NamedTuple):
     value: float
     # How far a key may be from it, and the step to the next answer of its kind.
     margin: float
@@ -95,28 +95,28 @@ def _float_names(trial: Trial) -> dict[str, Any]:
     return names | {name: float(names[name]) for name in large}
 
 
-def _entries(part: Numeric, trial: Trial) -> list[_Entry]:
+def _entries(part: Numeric, trial: Trial) -> list[_Estimate]:
     numbers = [trial.value]
     if isinstance(part, Entries):
         numbers = [each.number for each in part.flat(trial.value)]
     precision, entries = part.precision, []
     for typed in numbers:
         if typed is None or abs(typed.value) > 10**300:
-            return [_Entry(_FAR, 0, 1)]
+            return [_Estimate(_FAR, 0, 1)]
         value, place = float(typed.value), precision.last_place(typed.value)
         margin = float(precision.tolerance or 0) * (abs(value) if precision.relative else 1)
         margin = (margin if place is None else 10.0**place) + 1e-9 * abs(value) + 1e-300
         digit = 1 / typed.value.denominator if typed.place is None else 10.0 ** min(typed.place, 0)
-        entries.append(_Entry(value, margin, max(digit, 2 * margin)))
+        entries.append(_Estimate(value, margin, max(digit, 2 * margin)))
     return entries
 
 
-def _rarity(entry: _Entry) -> float:
+def _rarity(entry: _Estimate) -> float:
     """One over the count of answers that are as large and as precise."""
     return entry.step / max(abs(entry.value), 10 * entry.step)
 
 
-def _gap(answer: Sequence[_Entry], key: Sequence[float]) -> float:
+def _gap(answer: Sequence[_Estimate], key: Sequence[float]) -> float:
     """In steps beyond the margin, at the worst entry."""
     if len(answer) != len(key):
         return _FAR
@@ -129,7 +129,9 @@ def _gap(answer: Sequence[_Entry], key: Sequence[float]) -> float:
 
 
 def _on_other_numbers(
-    trials: Sequence[Trial], answers: Sequence[Sequence[_Entry]], values: Sequence[Sequence[float]]
+    trials: Sequence[Trial],
+    answers: Sequence[Sequence[_Estimate]],
+    values: Sequence[Sequence[float]],
 ) -> float:
     """How often an answer is what the change gives for another student."""
     return fmean(

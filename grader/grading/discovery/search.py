@@ -46,7 +46,7 @@ class Search(Struct, frozen=True):
     methods: tuple[Method, ...]
 
 
-class Sample(Struct, frozen=True):
+class PartSample(Struct, frozen=True):
     """The students whose answers to one part are to be examined."""
 
     part: str
@@ -78,7 +78,7 @@ def discover(
 
 def samples_of(
     plans: Mapping[str, Plan], records: Sequence[Record], version: str
-) -> Iterator[Sample]:
+) -> Iterator[PartSample]:
     """For the parts with the most unexplained answers."""
     searchable = {
         f"{plan.id}::{slot.address[0]}"
@@ -96,13 +96,13 @@ def samples_of(
         if len(chosen := wrong[name][:MOST_STUDENTS]) >= FEWEST_STUDENTS:
             facts = [(r.student, r.submission, r.stamp, r.wrong_answers) for r in chosen]
             stamp = digest(repr((version, facts)).encode())
-            yield Sample(name, tuple(record.student for record in chosen), stamp)
+            yield PartSample(name, tuple(record.student for record in chosen), stamp)
 
 
 def search(
     course: Course,
     plans: Mapping[str, Plan],
-    sample: Sample,
+    sample: PartSample,
     paper_of: Callable[[str], MarkedPaper | None],
 ) -> Search:
     trials: list[Trial] = []

@@ -19,7 +19,7 @@ from grader.grading import class_grades
 _PAUSE_SECONDS, _MAX_BEHIND_SECONDS = 1, 20
 _RETRY_SECONDS, _POLL_SECONDS = 10, 0.25
 _WATCHED = (class_grades.FILE, history.FILE, class_folder.OPTIONS)
-_LOCK = "records/run/written/review.lock"
+_LOCK = f"{class_grades.LEDGER}/review.lock"
 
 
 class Regrader:
@@ -93,7 +93,8 @@ def in_background(step: Callable[[], None], report: Callable[[str], None]) -> It
             try:
                 step()
             except (GraderError, OSError) as error:
-                if said != (said := str(error)):
+                if str(error) != said:
+                    said = str(error)
                     report(said)
 
     thread = Thread(target=loop, daemon=True)
