@@ -4,38 +4,59 @@ import atexit
 import gc
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from grader.cli.check import check
-from grader.cli.ci import summarise
-from grader.cli.enrol import enrol
-from grader.cli.export import export
-from grader.cli.grade import grade
-from grader.cli.grade_class import grade_class
-from grader.cli.gradebook import gradebook
-from grader.cli.host import backup, host, publish, restore
-from grader.cli.init import init, schema
-from grader.cli.render import render
-from grader.cli.review import review
-from grader.cli.serve import serve
-from grader.cli.submit import fetch, login, logout, submit
-from grader.cli.validate import validate
 from grader.core.errors import GraderError
 from grader.core.inert import inert
 
+# The module of each command, which is imported only when it is needed.
+_MODULES = {
+    "backup": "host",
+    "check": "check",
+    "enrol": "enrol",
+    "export": "export",
+    "fetch": "submit",
+    "grade": "grade",
+    "grade-class": "grade_class",
+    "gradebook": "gradebook",
+    "host": "host",
+    "init": "init",
+    "login": "submit",
+    "logout": "submit",
+    "publish": "host",
+    "render": "render",
+    "restore": "host",
+    "review": "review",
+    "schema": "init",
+    "serve": "serve",
+    "submit": "submit",
+    "summarise": "ci",
+    "validate": "validate",
+}
+# These run for long, so they must free memory as they go.
+_LONG_RUNNING = ("grade-class", "host", "review", "serve")
+
 
 class _Grader(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        # Click suggests names for a misspelt one from those that are loaded.
+        for each in [name] if name in _MODULES else _MODULES:
+            module = import_module(f"grader.cli.{_MODULES[each]}")
+            self.add_command(getattr(module, each.replace("-", "_")))
+        return super().get_command(ctx, name)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
                 # Windows gives a pipe its old code page, which has no ✓ or σ.
                 keep = stream.isatty() or "PYTHONIOENCODING" in os.environ
                 stream.reconfigure(encoding=None if keep else "utf-8", errors="backslashreplace")
-        # A short run gains nothing from collecting often, or once more as it ends.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except GraderError as error:
@@ -51,36 +72,14 @@ class _Grader(click.Group):
 
 @click.group(cls=_Grader, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="nudge-grader")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Write, hand out and grade exercises in which each student has their own numbers.
 
     \b
     Exit status: 0 done; 1 under --min-score, or faults found;
     2 unusable input, course or server; 3 something needs review.
     """
-
-
-for _command in (
-    init,
-    check,
-    render,
-    validate,
-    grade,
-    grade_class,
-    gradebook,
-    review,
-    summarise,
-    serve,
-    enrol,
-    host,
-    publish,
-    backup,
-    restore,
-    login,
-    logout,
-    fetch,
-    submit,
-    export,
-    schema,
-):
-    main.add_command(_command)
+    # A short run gains nothing from collecting often, or once more as it ends.
+    gc.set_threshold(50_000 if ctx.invoked_subcommand in _LONG_RUNNING else 300_000)
+    atexit.register(gc.freeze)
