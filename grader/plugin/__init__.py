@@ -1,9 +1,25 @@
 """The pytest plugin. pytest loads it everywhere, so it waits until one of its options is given."""
 
 import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 import pytest
+
+
+class _PlainImports:
+    """Finds the grader's modules ahead of pytest.
+
+    pytest would parse each again to rewrite its asserts, as it does for any package with a plugin.
+    That takes most of a second wherever it has no cache, as in CI.
+    """
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith("grader.") else None
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -20,6 +36,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_load_initial_conftests(
     early_config: pytest.Config, parser: pytest.Parser, args: list[str]
 ) -> None:
+    sys.meta_path.insert(0, finder := _PlainImports())
+    early_config.add_cleanup(partial(sys.meta_path.remove, finder))
     if "--submission" in args:
         raise pytest.UsageError(
             "Write --submission=PATH, with an equals sign. After a space, pytest looks for its "
