@@ -1,8 +1,8 @@
 """The files that one student is given, and writing them without losing any work."""
 
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
 import msgspec
@@ -12,6 +12,7 @@ from grader.answers.code.model import joined
 from grader.answers.fields import fault
 from grader.core.errors import GraderError, SubmissionError
 from grader.core.ids import fold
+from grader.core.jobs import default_jobs
 from grader.core.outputs import Outputs
 from grader.core.seals import sealed
 from grader.course import outline
@@ -118,9 +119,10 @@ def write_handouts(
 ) -> None:
     """`folders` is `out` or those in it. A refusal comes before anything is written."""
     check_apart(out, keys, folders[out].student if out in folders else "")
+    contents = _drafts(course, list(folders.values()), format, keys)
     drafts = {
-        _outputs(course, paper, folder, keys): handout_files(course, paper, format, keys)
-        for folder, paper in folders.items()
+        _outputs(course, paper, folder, keys): files
+        for (folder, paper), files in zip(folders.items(), contents, strict=True)
     }
     if problems := [each for at, draft in drafts.items() for each in at.conflicts(draft)]:
         raise GraderError(*problems)
@@ -129,6 +131,19 @@ def write_handouts(
         Outputs(out, ledger=ledger_for(keys)).write({})
     for outputs, draft in drafts.items():
         outputs.write(draft)
+
+
+def _drafts(
+    course: Course, papers: Sequence[Paper], format: str, keys: bool
+) -> list[dict[str, bytes]]:
+    draft = partial(handout_files, course, format=format, keys=keys)
+    if format != "pdf" or len(papers) < 2:
+        return list(map(draft, papers))
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Typst does most of the work, and lets other threads run meanwhile.
+    with ThreadPoolExecutor(default_jobs()) as pool:
+        return list(pool.map(draft, papers))
 
 
 def _outputs(course: Course, paper: Paper, folder: Path, keys: bool) -> Outputs:

@@ -4,6 +4,7 @@ import html
 import re
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from grader.core.errors import CourseError, GraderError, Place, Problem
@@ -15,6 +16,9 @@ from grader.render.view import PaperView
 
 TEMPLATE = "quiz.typ.j2"
 _FITTING = "fitting.typ"
+_PREAMBLE = f"""#import "{_FITTING}" as fitting: *
+#let author-text = eval.with(mode: "markup", scope: dictionary(fitting))
+"""
 _ESCAPE = re.compile(r"(?<!\\)\\u\{([0-9a-fA-F]{1,6})\}")
 _SVG_TEXT = re.compile(rb"<text\b[^>]*>(.*?)</text>", re.S)
 
@@ -25,8 +29,9 @@ def write_pdf(root: Path, view: PaperView) -> bytes:
     except ImportError as error:
         advice = "Install it with: pip install typst"
         raise GraderError(f"PDF needs the optional 'pdf' extra. {advice}") from error
-    source = fill(root, TEMPLATE, paper=view, typst=_typst, string=string)
-    if fault := glyph_fault(_lettering(source, view)):
+    texts: list[str] = []
+    source = fill(root, TEMPLATE, paper=view, typst=partial(_typst, texts), string=string)
+    if fault := glyph_fault(_lettering("".join([*texts, source]), view)):
         raise GraderError(f"The quiz '{view.quiz}' cannot be printed. {fault}")
     # Typst can read only this folder.
     with tempfile.TemporaryDirectory() as name:
@@ -34,7 +39,7 @@ def write_pdf(root: Path, view: PaperView) -> bytes:
         for picture in view.pictures():
             (folder / picture.name).write_bytes(picture.data)
         (folder / _FITTING).write_text(fill(root, _FITTING), encoding="utf-8")
-        (folder / "quiz.typ").write_text(f'#import "{_FITTING}": *\n{source}', encoding="utf-8")
+        (folder / "quiz.typ").write_text(_PREAMBLE + source, encoding="utf-8")
         try:
             return typst.compile(folder / "quiz.typ", root=folder, font_paths=fonts())
         except typst.TypstError as error:
@@ -42,11 +47,17 @@ def write_pdf(root: Path, view: PaperView) -> bytes:
             raise CourseError(Problem(Place(TEMPLATE), message)) from error
 
 
-def _typst(markdown: str) -> str:
+def _typst(texts: list[str], markdown: str) -> str:
+    """Adds its markup to `texts`.
+
+    Typst reuses the layout of what two papers share only if their files have the same syntax tree.
+    So the markup goes in as one string.
+    """
     try:
-        return pdf_markup.typst(markdown)
+        texts.append(markup := pdf_markup.typst(markdown))
     except ValueError as error:
         raise GraderError(f"{error} Run 'grader check' to see where it is.") from error
+    return markup and f"#author-text({string(markup)})"
 
 
 def _lettering(source: str, view: PaperView) -> str:

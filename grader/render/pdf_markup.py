@@ -6,12 +6,11 @@ All text goes in as strings, so none of it is run.
 import re
 from collections.abc import Sequence
 from html import escape
-
-from bs4 import BeautifulSoup
-from bs4.element import NavigableString, PageElement, Tag
+from xml.etree.ElementTree import Element
 
 from grader.render import markup
 from grader.render.embedded import linked
+from grader.render.html_tree import html_tree
 from grader.render.latex import typeset
 from grader.render.pdf_maths import string, typst_maths
 from grader.render.source import LatexPiece
@@ -42,7 +41,7 @@ _CODE = ("code", "kbd", "tt")
 def typst(markdown: str) -> str:
     """Raises ValueError for a formula that a page can show and a PDF cannot."""
     page = linked(markup.html_with(markdown, _formulas))
-    return _children(BeautifulSoup(page, "html.parser")).strip()
+    return _children(html_tree(page)).strip()
 
 
 def _formulas(formulas: Sequence[LatexPiece]) -> list[str]:
@@ -58,22 +57,23 @@ def _formulas(formulas: Sequence[LatexPiece]) -> list[str]:
     return written
 
 
-def _children(node: Tag) -> str:
-    return "".join(map(_convert, node.children))
+def _children(node: Element) -> str:
+    return _text(node.text) + "".join(_convert(child) + _text(child.tail) for child in node)
 
 
-def _convert(node: PageElement) -> str:
-    if not isinstance(node, Tag):
-        # Comments are a subclass.
-        text = re.sub(r"[ \t\n]+", " ", str(node)) if type(node) is NavigableString else ""
-        return f"#{string(text)}" if text.strip(" ") else text
-    name = node.name
+def _text(text: str | None) -> str:
+    text = re.sub(r"[ \t\n]+", " ", text or "")
+    return f"#{string(text)}" if text.strip(" ") else text
+
+
+def _convert(node: Element) -> str:
+    name = node.tag
     if name == "formula":
-        return str(node["code"])
+        return node.attrib["code"]
     if name == "pre":
-        return f"#raw(block: true, {string(node.get_text().rstrip())})"
+        return f"#raw(block: true, {string(''.join(node.itertext()).rstrip())})"
     if name in _CODE:
-        return f"#raw({string(node.get_text())})"
+        return f"#raw({string(''.join(node.itertext()))})"
     if name in ("ul", "ol"):
         return _list(node)
     if name == "table":
@@ -81,35 +81,36 @@ def _convert(node: PageElement) -> str:
     if name == "img":
         return _image(node)
     if name == "a" and node.get("href"):
-        return f"#link({string(str(node['href']))})[{_children(node)}]"
+        return f"#link({string(node.attrib['href'])})[{_children(node)}]"
     body = _children(node)
-    if colour := re.search(r"(?<!-)color: *(#[0-9a-f]{6}|\w+)", str(node.get("style", ""))):
+    if colour := re.search(r"(?<!-)color: *(#[0-9a-f]{6}|\w+)", node.get("style", "")):
         body = f"#coloured({string(colour[1])})[{body}]"
     return _WRAPPERS.get(name, "{}").format(body)
 
 
-def _list(node: Tag) -> str:
-    items = ", ".join(
-        f"[{_convert(at).strip()}]"
-        for at in node.children
-        if at.text.strip() or isinstance(at, Tag)
-    )
-    if node.name == "ul":
+def _list(node: Element) -> str:
+    # Text that is in no <li> is an item too.
+    entries = [_text(node.text).strip() or None]
+    for child in node:
+        entries += [_convert(child).strip(), _text(child.tail).strip() or None]
+    items = ", ".join(f"[{entry}]" for entry in entries if entry is not None)
+    if node.tag == "ul":
         return f"#list({items})"
     style = node.get("type") if node.get("type") in ("a", "A", "i", "I") else "1"
     return f'#enum(start: {_number(node, "start")}, numbering: "{style}.", {items})'
 
 
-def _number(node: Tag, name: str) -> int:
-    text = str(node.get(name, ""))
+def _number(node: Element, name: str) -> int:
+    text = node.get(name, "")
     return int(text) if text.isdecimal() else 1
 
 
-def _table(node: Tag) -> str:
+def _table(node: Element) -> str:
+    nested = set(node.iterfind(".//table//tr"))
     rows = [
-        row.find_all(["td", "th"], recursive=False)
-        for row in node.find_all("tr")
-        if row.find_parent("table") is node
+        [cell for cell in row if cell.tag in ("td", "th")]
+        for row in node.iter("tr")
+        if row not in nested
     ]
     widths = [sum(_number(cell, "colspan") for cell in row) for row in rows]
     columns = max(widths, default=0) or 1
@@ -118,23 +119,23 @@ def _table(node: Tag) -> str:
     for row, width in zip(rows, widths, strict=True):
         cells += map(_cell, row)
         cells += [] if spans_rows else ["[]"] * (columns - width)
-    caption = "".join(map(_convert, node.find_all("caption", recursive=False)))
+    caption = "".join(map(_convert, node.findall("caption")))
     table = f"table(columns: widths, {', '.join(cells)})"
     return f"{caption}#fit-table({columns}, widths => {table})"
 
 
-def _cell(cell: Tag) -> str:
+def _cell(cell: Element) -> str:
     body = f"[{_children(cell).strip()}]"
-    side = re.search(r"text-align: ?(left|center|right)", str(cell.get("style", "")))
+    side = re.search(r"text-align: ?(left|center|right)", cell.get("style", ""))
     return (
         f"table.cell(colspan: {_number(cell, 'colspan') or 1}, "
         f"rowspan: {_number(cell, 'rowspan') or 1}, align: {side[1] if side else 'auto'}, "
-        f"{f'strong({body})' if cell.name == 'th' else body})"
+        f"{f'strong({body})' if cell.tag == 'th' else body})"
     )
 
 
-def _image(node: Tag) -> str:
-    name, alt = str(node.get("src", "")), str(node.get("alt", ""))
+def _image(node: Element) -> str:
+    name, alt = node.get("src", ""), node.get("alt", "")
     if not re.fullmatch(r"image-\w+\.\w+", name):
         return f"#{string(f'[Image: {alt or name[:200]}]')}"
     pixels = _number(node, "width")

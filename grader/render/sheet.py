@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -58,11 +59,13 @@ def _stays_text(text: str) -> bool:
 
 
 def _comment(markdown: str, indent: int) -> str:
+    lines = markup.plain(markdown).splitlines()
+    return "\n".join(piece for line in lines for piece in _wrapped(line, indent))
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(line: str, indent: int) -> list[str]:
     lead = " " * indent + "# "
-    return "\n".join(
-        piece
-        for line in markup.plain(markdown).splitlines()
-        for piece in textwrap.wrap(
-            line, _WIDTH, initial_indent=lead, subsequent_indent=lead, break_on_hyphens=False
-        )
+    return textwrap.wrap(
+        line, _WIDTH, initial_indent=lead, subsequent_indent=lead, break_on_hyphens=False
     )
