@@ -106,8 +106,9 @@ def widget_file(template: str) -> Path | None:
 
 def plugin_of(part: Part) -> str:
     """The name of the package that adds this part's type. Empty for the grader's own types."""
-    dist = _entry_points()[str(part.__struct_config__.tag)][0].dist
-    return dist.name if dist and dist.name != _OWN_PACKAGE else ""
+    entry = _entry_points()[str(part.__struct_config__.tag)][0]
+    # Asking for a package's name parses all of its metadata.
+    return entry.dist.name if entry.dist and not entry.module.startswith("grader.") else ""
 
 
 def plugin_versions() -> dict[str, str]:

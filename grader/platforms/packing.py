@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_COMPRESSED = (".whl", ".zip", ".gz", ".png", ".jpg")
 
 
 def legal_xml(text: str) -> str:
@@ -20,8 +21,10 @@ def files_under(folder: Path, prefix: str) -> dict[str, bytes]:
     files = {}
     for inner, folders, names in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "__pycache__")
-        for path in (Path(inner, name) for name in sorted(names) if name[0] != "."):
-            files[f"{prefix}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+        home = Path(inner)
+        inside = (prefix / home.relative_to(folder)).as_posix()
+        for name in sorted(name for name in names if name[0] != "."):
+            files[f"{inside}/{name}"] = (home / name).read_bytes()
     return files
 
 
@@ -33,5 +36,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+            method = zipfile.ZIP_STORED if name.endswith(_COMPRESSED) else zipfile.ZIP_DEFLATED
+            # The default level takes twice as long, to save a tenth of the size.
+            archive.writestr(entry, data, method, compresslevel=1)
     return buffer.getvalue()

@@ -1,6 +1,6 @@
 """A quiz as a question bank: distinct variants of each exercise, less what a format cannot mark."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,6 +37,8 @@ class Question(Struct, frozen=True):
     view: ExerciseView
     # By the address of the view's box.
     gaps: Mapping[Address, Sequence[Gap]]
+    # Texts that a format wrote to see whether they fit, and will need again. Copies share it.
+    drafts: dict[Hashable, str] = {}
 
 
 class Bank(Struct, frozen=True):

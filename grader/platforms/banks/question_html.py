@@ -32,6 +32,7 @@ def _delimited(formulas: Sequence[LatexPiece]) -> list[str]:
     return written
 
 
+@lru_cache(maxsize=4096)
 def inline(markdown: str) -> Markup:
     page = rich(markdown)
     return page[3:-4] if page.startswith("<p>") and page.count("<p>") == 1 else page

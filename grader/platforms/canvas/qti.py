@@ -135,8 +135,10 @@ def _groups(bank: Bank, quiz: str, variants: Sequence[Question]) -> Iterator[Qti
 
 
 def _text(bank: Bank, question: Question, address: Address, gap: Gap, shift: int) -> str:
-    inputs = {address: [(gap.label, "")]}
-    return question_html(bank, question, inputs, _address, {address: shift}, alone=True)
+    if (key := (address, gap.label, shift)) not in question.drafts:
+        inputs, shifts = {address: [(gap.label, "")]}, {address: shift}
+        question.drafts[key] = question_html(bank, question, inputs, _address, shifts, alone=True)
+    return question.drafts[key]
 
 
 def _item(
