@@ -13,6 +13,7 @@ from grader.web.hosted.grades.imports import import_scores
 from grader.web.hosted.grades.reports import find_students
 from grader.web.hosted.grades.term import class_term, own_term, term_upload
 from grader.web.hosted.refusals import NotFound, Refusal, Unavailable
+from grader.web.hosted.review.release import held_count
 from grader.web.hosted.routes.class_pages import PAGE_SIZE
 from grader.web.hosted.routes.layout import page
 from grader.web.hosted.routes.upload_form import upload_page
@@ -26,8 +27,11 @@ def gradebook() -> str:
     after, search = request.args.get("after", ""), request.args.get("search", "").strip()
     found = find_students(classroom(), after, search, PAGE_SIZE + 1)
     term, grades = class_term(classroom(), [student.key for student in found[:PAGE_SIZE]])
+    with classroom().database.read() as db:
+        held = [quiz.name for quiz in term.quizzes if held_count(db, quiz.name)]
     return page(
         "hosted/gradebook.html",
+        held=held,
         term=term,
         grades=grades,
         last=found[PAGE_SIZE - 1].id if len(found) > PAGE_SIZE else "",

@@ -2,6 +2,7 @@ import csv
 
 from grader.web.hosted.attempts import staff
 from tests.web.hosted.calls import DUE, WEEK, check, started
+from tests.web.hosted.marking import MarkingTab, hand_in, switch, with_essay
 from tests.web.hosted.paging import text_of
 
 TERM = {
@@ -72,3 +73,12 @@ def test_the_report_finds_a_method_and_counts_only_finished_attempts(host):
     assert f"/class/week/students/{hosted.person('s3').key}" in reply.text
     assert " style=" not in reply.text
     assert client.get("/class/week/report").status_code == 403
+
+
+def test_the_gradebook_says_that_marks_are_held_back(host):
+    hosted = with_essay(host)
+    hand_in(hosted, "s1", "It overshoots.")
+    (tab := MarkingTab(hosted)).save("factor")
+    assert "until they are released: week" in text_of(tab.client.get("/gradebook"))
+    switch(hosted)
+    assert "released" not in text_of(tab.client.get("/gradebook"))
