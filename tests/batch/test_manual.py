@@ -1,4 +1,4 @@
-"""Runs the examples in docs/grading-a-class.md."""
+"""Runs the examples in docs/grading-a-class.md and docs/marking-by-hand.md."""
 
 import re
 import shlex
@@ -8,8 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 
 
-def blocks(language):
-    page = (ROOT / "docs/grading-a-class.md").read_text(encoding="utf-8")
+def blocks(language, name="grading-a-class"):
+    page = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
     return re.findall(rf"```{language}\n(.*?)```", page, re.S)
 
 
@@ -21,7 +21,7 @@ def test_the_examples(room, tmp_path, monkeypatch):
     with Path("exercises/activations.quiz.yaml").open("a") as quiz:
         quiz.write(deadline)
     Path("roster.csv").write_text(blocks("csv")[0])
-    for line in "".join(blocks("sh")).splitlines():
+    for line in "".join(blocks("sh") + blocks("sh", "marking-by-hand")).splitlines():
         for marks in re.findall(r"--marks (\S+)", line):
             shutil.copy("graded/review.csv", marks)
         # test_review.py covers the command that serves until it is stopped.
