@@ -26,6 +26,7 @@ _MODULES = {
     "init": "init",
     "login": "submit",
     "logout": "submit",
+    "pack": "pack",
     "publish": "host",
     "render": "render",
     "restore": "host",

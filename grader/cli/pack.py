@@ -1,0 +1,38 @@
+"""`grader pack`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+from grader.core.errors import first_few
+from grader.core.inert import inert
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+@click.option(
+    "--roster",
+    type=options.PATH,
+    metavar="CSV",
+    required=True,
+    help="The assignment's grading worksheet.",
+)
+@options.id_column
+@click.option("--out", type=options.PATH, metavar="FILE", required=True, help="The zip to write.")
+def pack(folder: Path, roster: Path, id_column: str | None, out: Path) -> None:
+    """Zip handouts or feedback for a Moodle assignment to deliver.
+
+    DIR is the --out of 'grader render --roster', or a class run's feedback folder.
+    """
+    from grader.core.outputs import write_file
+    from grader.platforms.known import read_roster
+    from grader.platforms.moodle.feedback_files import feedback_zip
+
+    packed = feedback_zip(folder, read_roster(roster, id_column))
+    write_file(out, packed.content)
+    lines = [f"Wrote {out}. Students with files: {len(packed.served):,}."]
+    if packed.unserved:
+        lines.append(f"{folder} has nothing for {first_few(packed.unserved)}.")
+    lines.append("Upload it as the assignment's feedback files.")
+    options.show(map(inert, lines))

@@ -1,0 +1,44 @@
+"""Each student's own files, in the zip that a Moodle assignment takes as feedback files."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.core.errors import GraderError, Place, Problem
+from grader.core.ids import fold
+from grader.core.names import id_named
+from grader.platforms.matching import match_roster
+from grader.platforms.moodle.worksheet import MoodleWorksheet
+from grader.platforms.packing import files_under, zipped
+from grader.platforms.roster import Roster
+
+
+class FeedbackZip(NamedTuple):
+    content: bytes
+    # The worksheet's students, with and without files.
+    served: list[str]
+    unserved: list[str]
+
+
+def feedback_zip(folder: Path, worksheet: Roster) -> FeedbackZip:
+    """`folder` has a folder or a file named after each student."""
+    if not isinstance(worksheet.format, MoodleWorksheet):
+        message = "Give the assignment's grading worksheet, which has Moodle's participant numbers."
+        raise GraderError(Problem(Place(worksheet.file), message))
+    paths: dict[str, list[Path]] = {}
+    for path in sorted(folder.iterdir()):
+        paths.setdefault(fold(id_named(path.name if path.is_dir() else path.stem)), []).append(path)
+    if not (found := match_roster(worksheet, paths.keys())):
+        advice = "Name the --out of 'grader render --roster', or a class run's feedback folder."
+        message = f"Nothing here is named after a student of the worksheet. {advice}"
+        raise GraderError(Problem(Place(str(folder)), message))
+    files = {}
+    for student in worksheet.students:
+        # Moodle reads only the number, and a name could hold an underscore or a slash.
+        home = f"Participant_{student.number}_assignsubmission_file"
+        for path in paths[found[student.id]] if student.id in found else ():
+            if path.is_dir():
+                files |= files_under(path, home)
+            else:
+                files[f"{home}/{path.name}"] = path.read_bytes()
+    unserved = [student.id for student in worksheet.students if student.id not in found]
+    return FeedbackZip(zipped(files), list(found), unserved)

@@ -1,0 +1,44 @@
+import zipfile
+
+import pytest
+
+WORKSHEET = """Identifier,Full name,Email address,Grade
+Participant 7,Sample_Twin,a.b@example.org,
+Participant 9,Sample_Twin,c@example.org,
+Participant 4,Sample Absent,d@example.org,
+"""
+HOME = "Participant_{}_assignsubmission_file/{}"
+
+
+@pytest.fixture
+def pack(cli, folder, tmp_path):
+    def run(files, roster=WORKSHEET):
+        options = ("--roster", folder({"roster.csv": roster}) / "roster.csv")
+        return cli("pack", folder(files), *options, "--out", tmp_path / "out.zip")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("files", "packed"),
+    [
+        (
+            {"a.b@example.org/quiz.html": "A", "c/data/x.csv": "C", "c/.hidden": "", "e/x": "E"},
+            {HOME.format(7, "quiz.html"): b"A", HOME.format(9, "data/x.csv"): b"C"},
+        ),
+        (
+            {"A.B.html": "A", "c@example.org.html": "C"},
+            {HOME.format(7, "A.B.html"): b"A", HOME.format(9, "c@example.org.html"): b"C"},
+        ),
+    ],
+)
+def test_each_student_gets_their_own_files(pack, tmp_path, files, packed):
+    assert "nothing for d@example.org" in pack(files).output
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == packed
+
+
+def test_unusable_input(pack, tmp_path):
+    assert "Nothing here is named after" in pack({"feedback/c.html": ""}).output
+    assert "grading worksheet" in pack({"c.html": ""}, "id\nc\n").output
+    assert not (tmp_path / "out.zip").exists()
