@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from grader.answers.base import Setting
 from grader.answers.fields import Source, fault
 from grader.answers.formula import FormulaKey, FormulaPart
 from grader.core.errors import Unreadable
@@ -26,18 +25,6 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
     order: Annotated[int, Meta(ge=1, le=6)] = 1
 
     key_field = "of"
-
-    def doubts(self, key: FormulaKey, setting: Setting) -> Iterator[str]:
-        yield from super().doubts(key, setting)
-        if key.scope.shapes or key.complex is not None:
-            return
-        from grader.maths.formulas.verdicts import shown
-        from grader.maths.formulas.verifying import sympy_disagrees
-
-        steps = self._steps(key.scope)
-        if point := sympy_disagrees(key.scope.key, steps, key.general, key.scope.space):
-            advice = "Give the derivative as an 'expression'."
-            yield f"At {shown(point)}, sympy's derivative differs from the grader's. {advice}"
 
     def _space(self, outer: Set[str], formulas: Formulas) -> Space:
         """A function of one param and nothing else is a function of that name."""

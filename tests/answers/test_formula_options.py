@@ -116,11 +116,3 @@ def test_an_option_that_takes_no_shapes(audit, option, source):
     code, output = audit({"parts": {"q": first, "p": {"type": "expression", **source, **option}}})
     assert code != 0
     assert f"'{next(iter(option))}' cannot be used with vectors" in output
-
-
-def test_sympy_verifies_a_derivative(audit, monkeypatch):
-    exercise = {"parts": {"p": {"type": "derivative", "of": "x sigmoid(7x) + relu(x) + cbrt(x)"}}}
-    assert audit(exercise)[0] == 0
-    monkeypatch.setattr("grader.maths.formulas.calculus.derivative", lambda tree, steps: tree)
-    code, output = audit(exercise)
-    assert (code, "sympy's derivative differs" in output) == (1, True)

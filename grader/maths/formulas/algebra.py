@@ -1,18 +1,14 @@
-"""Turns trees into ratios of flint's sparse polynomials, within a budget."""
+"""Turns trees into ratios of sympy's sparse polynomials, within a budget."""
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
-from flint import fmpz_mpoly_ctx, fmpz_poly
-
-from grader.maths.bits import WorkingBits
 from grader.maths.formulas.budget import Budget, Exhausted
-from grader.maths.formulas.enclosures import approximation
 from grader.maths.formulas.tree import Node
 
 MAX_DEGREE = 10
-_ROOT_BITS = 96
 
 
 class Ratio(NamedTuple):
@@ -22,9 +18,14 @@ class Ratio(NamedTuple):
     bottom: Any
 
 
+@cache
 def ring_of(count: int) -> Any:
     """The polynomials with whole coefficients in this many unknowns."""
-    return fmpz_mpoly_ctx.get(("g", count or 1))
+    # Imported here, so that an answer which one point refutes does not wait for sympy.
+    from sympy import ZZ, Symbol
+    from sympy.polys.rings import PolyRing
+
+    return PolyRing([Symbol(f"g{index}") for index in range(count or 1)], ZZ)
 
 
 class Algebra:
@@ -32,8 +33,8 @@ class Algebra:
 
     def __init__(self, ring: Any, unknowns: Sequence[Node], work: int) -> None:
         """The unknowns are the ring's first generators."""
-        self.one = ring.constant(1)
-        pairs = zip(unknowns, ring.gens(), strict=False)
+        self.ring, self.one = ring, ring.one
+        pairs = zip(unknowns, ring.gens, strict=False)
         self.known = {node: Ratio(generator, self.one) for node, generator in pairs}
         self.budget = Budget(work)
 
@@ -44,13 +45,13 @@ class Algebra:
 
     def _convert(self, node: Node) -> Ratio:
         if node.op == "number":
-            return Ratio(*(self.one if n == 1 else self.one * n for n in node.ratio))
+            return Ratio(*(self.one if n == 1 else self.one.mul_ground(n) for n in node.ratio))
         top, bottom = self.ratio(node.args[0])
         if node.op == "neg":
             return Ratio(-top, bottom)
         if node.op in ("inv", "pow"):
             power = -1 if node.op == "inv" else node.args[1].ratio[0]
-            if power < 0 and top.is_zero():
+            if power < 0 and not top:
                 raise ZeroDivisionError
             top, bottom = (bottom, top) if power < 0 else (top, bottom)
             return Ratio(self.power(top, abs(power)), self.power(bottom, abs(power)))
@@ -78,27 +79,20 @@ class Algebra:
         return result
 
     def roots(self, polynomial: Any) -> list[Fraction]:
-        """The real roots in one unknown: exact if rational, and otherwise to 24 decimals."""
-        degree = int(polynomial.total_degree())
-        if degree > MAX_DEGREE:
-            raise Exhausted
+        """The real roots in one unknown, to 24 decimals."""
+        degree = polynomial.degree()
         if degree < 1:
             return []
-        line = fmpz_poly([polynomial[(power,)] for power in range(degree + 1)])
-        factors = [line]
-        if degree > 1:
-            self.budget.spend(degree**2 * (20 + _bits(polynomial) // 8))
-            factors = [factor for factor, _ in line.factor()[1]]
-        return sorted(root for factor in factors for root in _real_roots(factor))
-
-
-def _real_roots(factor: Any) -> list[Fraction]:
-    if factor.degree() == 1:
-        return [Fraction(-int(factor[0]), int(factor[1]))]
-    with WorkingBits(_ROOT_BITS + factor.height_bits()):
-        roots = [root for root, _ in factor.complex_roots() if root.imag.is_zero()]
-        return [approximation(root.real) for root in roots]
+        if degree == 1:
+            return [Fraction(-int(polynomial.get((0,), 0)), int(polynomial[(1,)]))]
+        if degree > MAX_DEGREE:
+            raise Exhausted
+        self.budget.spend(degree**2 * (20 + _bits(polynomial) // 8))
+        spans = self.ring.dup_isolate_real_roots(
+            polynomial, eps=self.ring.domain.get_field()(1, 10**24), fast=True
+        )
+        return [Fraction(int(low.numerator), int(low.denominator)) for (low, _), _ in spans]
 
 
 def _bits(polynomial: Any) -> int:
-    return max([value.bit_length() for value in polynomial.coeffs()], default=0)
+    return int(max(map(abs, polynomial.values()), default=0)).bit_length()

@@ -46,7 +46,7 @@ def rewritten(tree: Node, form: str, variable: str) -> Iterator[Node]:
     """The tree in that form, by sympy, if it is small enough."""
     import sympy
 
-    from grader.maths.formulas.sympy_trees import from_sympy, to_sympy
+    from grader.maths.formulas.calculus import from_sympy, to_sympy
 
     if quotient(rebuild(tree, folded)) is None:
         return

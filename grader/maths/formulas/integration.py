@@ -8,9 +8,10 @@ import sympy
 from sympy.polys.polyerrors import BasePolynomialError
 
 from grader.core.errors import Unreadable
+from grader.maths.formulas.calculus import from_sympy, to_sympy
 from grader.maths.formulas.core import filled, template
 from grader.maths.formulas.kinks import is_positive
-from grader.maths.formulas.sympy_trees import CONSTANT_VALUES, from_sympy, native, to_sympy
+from grader.maths.formulas.native import native
 from grader.maths.formulas.tree import Node, call, folded, nodes, rebuild
 
 # What sympy lacks, or would not write in the familiar way.
@@ -65,7 +66,8 @@ def _by_rules(expression: Any, x: Any) -> Any:
         return expression
     # With positive params, sympy does not split into cases.
     symbols = {one: sympy.Symbol(one.name, positive=True) for one in expression.free_symbols - {x}}
-    whole = native(expression).xreplace(symbols | CONSTANT_VALUES)
+    constants = {sympy.Symbol("@e"): sympy.E, sympy.Symbol("@pi"): sympy.pi}
+    whole = native(expression).xreplace(symbols | constants)
     # The rules try many substitutions before partial fractions, which takes seconds.
     terms = sympy.Add.make_args(sympy.apart(whole, x)) if whole.is_rational_function(x) else [whole]
     found = sympy.Add(*(manualintegrate(term, x) for term in terms))

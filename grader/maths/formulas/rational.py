@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from math import lcm, prod
 from typing import Any, NamedTuple
 
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpz_mpoly_ctx
 
 from grader.maths.formulas.algebra import MAX_DEGREE, Algebra, Ratio, ring_of
 from grader.maths.formulas.budget import Exhausted
@@ -56,7 +56,7 @@ def proves_equal(a: Node, b: Node) -> bool:
     if len(scales) + len(others) > _MAX_GENERATORS:
         return False
     ring = ring_of(len(scales) + len(others))
-    generators = iter(ring.gens()[len(others) :])
+    generators = iter(ring.gens[len(others) :])
     algebra = Algebra(ring, others, _PROOF_WORK)
     bases = {term: _whole_base(term, scales[term]) or next(generators) for term in scales}
     try:
@@ -65,7 +65,7 @@ def proves_equal(a: Node, b: Node) -> bool:
                 sides = [algebra.one, algebra.one]
                 for term, coefficient in terms.items():
                     power = int(coefficient * scales[term])
-                    factor = algebra.power(algebra.one * bases[term], abs(power))
+                    factor = algebra.power(ring(bases[term]), abs(power))
                     sides[power < 0] = algebra.times(sides[power < 0], factor)
                 up, down = sides
                 wave = node.op in ("sin", "cos")
@@ -117,13 +117,20 @@ def quotient(tree: Node) -> Quotient | None:
     atoms = sorted((node for node in nodes(tree) if not is_rational(node)), key=repr)
     algebra = Algebra(ring_of(len(atoms)), atoms, _ROOT_WORK)
     try:
-        top, bottom = algebra.ratio(tree)
-        algebra.budget.spend(len(top) * (len(bottom) - 1))
+        sides = algebra.ratio(tree)
+        algebra.budget.spend(len(sides.top) * (len(sides.bottom) - 1))
     except (Exhausted, ZeroDivisionError):
         return None
-    if max(top.total_degree(), 0) + bottom.total_degree() > 2 * MAX_DEGREE:
+    if sum(max(map(sum, side), default=0) for side in sides) > 2 * MAX_DEGREE:
         return None
+    context = context_for(atoms)
+    top, bottom = (context.from_dict({k: int(v) for k, v in side.items()}) for side in sides)
     return Quotient(top, bottom, atoms)
+
+
+def context_for(atoms: Sequence[Node]) -> Any:
+    """flint's ring of polynomials in the atoms, in which they are factored."""
+    return fmpz_mpoly_ctx.get(("g", len(atoms) or 1))
 
 
 def factors_of(polynomial: Any) -> Any:
@@ -205,10 +212,15 @@ def _wave(op: str, up: Any, down: Any, algebra: Algebra) -> Ratio:
     """A sine or a cosine, from its exp(iu) = up/down."""
     above, below = algebra.times(up, up), algebra.times(down, down)
     top = below + above if op == "cos" else algebra.times(algebra.known[_I].top, below - above)
-    return Ratio(top, 2 * algebra.times(up, down))
+    return Ratio(top, algebra.times(up, down).mul_ground(2))
 
 
 def _is_zero(polynomial: Any, algebra: Algebra) -> bool:
-    if _I in algebra.known:
-        polynomial %= algebra.known[_I].top ** 2 + 1
-    return bool(polynomial.is_zero())
+    if _I not in algebra.known:
+        return not polynomial
+    at = algebra.ring.index(algebra.known[_I].top)
+    totals: dict[tuple[int, ...], int] = defaultdict(int)
+    for powers, value in polynomial.items():
+        squares, odd = divmod(powers[at], 2)
+        totals[(*powers[:at], odd, *powers[at + 1 :])] += -value if squares % 2 else value
+    return not any(totals.values())

@@ -64,7 +64,7 @@ def rewritings(tree: Node, defines: Mapping[str, Node], rules: Rules) -> Iterato
     for chosen in (wanted, allowed):
         names = {derivative(value, ()): Node("name", name=name) for name, value in chosen.items()}
         yield rebuild(_folded_back(derivative(tree, ()), names), unfold)
-    from grader.maths.formulas.sympy_trees import eliminated
+    from grader.maths.formulas.native import eliminated
 
     for name, value in (wanted or allowed).items():
         for variable in sorted(free_names(value) - set(rules.require)):

@@ -1,6 +1,6 @@
 """Differentiates a student's formula, to compare the result and never to show it.
 
-The tidy derivatives of `calculus.py` take longer, multiply decimals together, and cancel away steps
+sympy's tidy derivatives take ten times as long, multiply decimals together, and cancel away steps
 that have no value, such as the 1/0 in x + 1/0. This leaves every step as it is.
 """
 
@@ -29,11 +29,17 @@ from grader.maths.formulas.tree import (
     sum_of,
 )
 
-# Differentiated through their meanings, which keep their domains and use fewer kinds of function.
-_BY_MEANING = frozenset(
-    {"log10", "log2", "log1p", "logit", "sqrt", "cbrt", "sec", "csc", "acos", "acot"}
-    | {"sinh", "cosh", "tanh", "sech", "csch", "coth"}
-)
+# For the functions whose slope the table leaves to sympy, and that have no meaning to fall back on.
+_SLOPES = {
+    "exp": "exp(x)",
+    "sin": "cos(x)",
+    "cos": "-sin(x)",
+    "asin": "1/sqrt(1 - x^2)",
+    "atan": "1/(1 + x^2)",
+    "asinh": "1/sqrt(1 + x^2)",
+    "atanh": "1/(1 - x^2)",
+    "erf": "2exp(-x^2)/sqrt(pi)",
+}
 
 
 @lru_cache(maxsize=1024)
@@ -50,13 +56,13 @@ def slope_of(tree: Node, name: str) -> Node:
 
 @cache
 def _outer(op: str) -> Node | None:
-    text = FUNCTIONS[op].slope if op in FUNCTIONS else ""
+    text = _SLOPES.get(op) or (FUNCTIONS[op].slope if op in FUNCTIONS else "")
     return template(text) if text else None
 
 
 def _unfolded(node: Node) -> Node:
     meaning = FUNCTIONS[node.op].meaning if node.op in FUNCTIONS else ""
-    if not meaning or (_outer(node.op) and node.op not in _BY_MEANING):
+    if not meaning or (_outer(node.op) and not node.op.startswith("log")):
         return folded(node)
     return rebuild(filled(template(meaning), node.args), _unfolded)
 

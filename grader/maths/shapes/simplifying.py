@@ -6,8 +6,8 @@ from itertools import product
 
 import sympy
 
+from grader.maths.formulas.calculus import from_sympy, to_sympy
 from grader.maths.formulas.domains import SCALAR, Space, shapes_in
-from grader.maths.formulas.sympy_trees import from_sympy, to_sympy
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import ONE, ZERO, Node, call, joined, nodes, number
 from grader.maths.shapes.measures import STRUCTURAL, Measure, fused, identity, ones, size_node

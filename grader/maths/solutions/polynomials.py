@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
-from grader.maths.formulas.algebra import ring_of
 from grader.maths.formulas.budget import Exhausted
-from grader.maths.formulas.rational import Polynomial, Term, factors_of, in_atoms
+from grader.maths.formulas.rational import Polynomial, Term, context_for, factors_of, in_atoms
 from grader.maths.formulas.tree import Node, free_names
 
 _MAX_DEGREE = 64
@@ -78,7 +77,7 @@ class _Ring:
 
     def __init__(self, atoms: list[Node]) -> None:
         self.atoms = atoms
-        self.context = ring_of(len(atoms))
+        self.context = context_for(atoms)
 
     def of(self, polynomial: Polynomial) -> Any:
         terms = {tuple(map(term.count, self.atoms)): value for term, value in polynomial}
