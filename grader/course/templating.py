@@ -165,10 +165,14 @@ def _compile(environment: "Environment", text: str) -> "Template":
     return environment.from_string(tree.set_environment(environment))
 
 
+def is_template(text: str) -> bool:
+    return _MARKUP.search(text) is not None
+
+
 @lru_cache(maxsize=8192)
 def names_in_text(text: str) -> frozenset[str]:
     """The names that a text needs. Raises `CourseError` when it is not valid Jinja2."""
-    if not _MARKUP.search(text):
+    if not is_template(text):
         return frozenset()
     from jinja2 import TemplateSyntaxError, meta
 
@@ -186,7 +190,7 @@ def names_in_text(text: str) -> frozenset[str]:
 
 def render(text: str, names: dict[str, Any]) -> str:
     """`names` is an expression's namespace."""
-    if not _MARKUP.search(text):
+    if not is_template(text):
         return str(text).strip()
     used = names_in_text(text)
     try:

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -9,10 +10,10 @@ from grader.core.media import MEDIA_TYPES
 from grader.course.variant import Variant
 from grader.render.images import image_of
 from grader.render.plot import plot_of
-from grader.render.plot_cache import plot_svg
+from grader.render.plot_cache import shared_plot
 
 
-class Picture(Struct, frozen=True):
+class Picture(Struct, frozen=True, dict=True):
     # A file name that is unique within a paper.
     name: str
     # Plain text, and Markdown.
@@ -24,7 +25,7 @@ class Picture(Struct, frozen=True):
     def media_type(self) -> str:
         return MEDIA_TYPES[self.name[self.name.rindex(".") :]]
 
-    @property
+    @cached_property
     def uri(self) -> str:
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
@@ -34,18 +35,32 @@ def pictures_of(variant: Variant, raster: bool = False) -> Iterator[Picture]:
 
     Plots are SVG, or PNG with `raster`. An image file keeps its own format.
     """
-    for number, figure in enumerate(variant.exercise.figures, 1):
+    for index, figure in enumerate(variant.exercise.figures):
         if figure.image:
-            suffix, data = image_of(figure.image, variant)
+            yield _picture(variant, index, *image_of(figure.image, variant))
         else:
-            suffix, data = ".svg", plot_svg(variant, number - 1)
-            if raster:
-                from grader.render.plot_drawing import as_png
+            yield shared_plot(_raster_plot if raster else _vector_plot, variant, index)
 
-                if png := as_png(data):
-                    suffix, data = ".png", png
-        alt, caption = " ".join(variant.render(figure.alt).split()), variant.render(figure.caption)
-        yield Picture(f"{variant.id}-{number}{suffix}", alt, caption, data)
+
+def _vector_plot(variant: Variant, index: int) -> Picture:
+    # Imported here, since the fonts for labels are slow to load.
+    from grader.render.plot_drawing import draw
+
+    return _picture(variant, index, ".svg", draw(plot_of(variant.exercise.figures[index], variant)))
+
+
+def _raster_plot(variant: Variant, index: int) -> Picture:
+    from grader.render.plot_drawing import as_png
+
+    vector = _vector_plot(variant, index)
+    png = as_png(vector.data)
+    return _picture(variant, index, ".png", png) if png else vector
+
+
+def _picture(variant: Variant, index: int, suffix: str, data: bytes) -> Picture:
+    figure = variant.exercise.figures[index]
+    alt, caption = " ".join(variant.render(figure.alt).split()), variant.render(figure.caption)
+    return Picture(f"{variant.id}-{index + 1}{suffix}", alt, caption, data)
 
 
 def check_figures(variant: Variant) -> None:

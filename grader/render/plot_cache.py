@@ -2,30 +2,30 @@
 
 import re
 from collections import OrderedDict
+from collections.abc import Callable, Hashable
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from grader.answers.fields import strings_in
 from grader.course.slots import Plan
 from grader.course.templating import show
 from grader.course.variant import Variant
-from grader.render.plot import plot_of
 
-_MOST_KEPT = 512
-_drawings: OrderedDict[tuple[Plan, int, tuple[str, ...]], bytes] = OrderedDict()
+T = TypeVar("T")
+_MOST_KEPT = 256
+_made: OrderedDict[Hashable, Any] = OrderedDict()
 
 
-def plot_svg(variant: Variant, index: int) -> bytes:
-    """`index` is the plot's place among the exercise's figures."""
-    shown = tuple(show(variant.params[name]) for name in _params_used(variant.plan, index))
-    key = variant.plan, index, shown
-    if svg := _drawings.get(key):
-        return svg
-    from grader.render.plot_drawing import draw
-
-    svg = _drawings[key] = draw(plot_of(variant.exercise.figures[index], variant))
-    if len(_drawings) > _MOST_KEPT:
-        _drawings.popitem(last=False)
-    return svg
+def shared_plot(make: Callable[[Variant, int], T], variant: Variant, index: int) -> T:
+    """`make(variant, index)`, where `index` is the plot's place among the exercise's figures."""
+    shown = [show(variant.params[name]) for name in _params_used(variant.plan, index)]
+    key = make, variant.plan, index, *shown
+    made: T | None = _made.get(key)
+    if made is None:
+        made = _made[key] = make(variant, index)
+        if len(_made) > _MOST_KEPT:
+            _made.popitem(last=False)
+    return made
 
 
 @lru_cache(maxsize=256)

@@ -71,7 +71,7 @@ def as_png(svg: bytes) -> bytes | None:
     return resvg_py.svg_to_bytes(svg.decode(), zoom=1.25, skip_system_fonts=True)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def draw(plot: Plot, height: float = HEIGHT) -> bytes:
     """As SVG. Raises `CourseError` for a label that cannot be shown whole."""
     lines = list(_lines(plot))

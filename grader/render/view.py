@@ -3,7 +3,7 @@
 `marked.py` adds a student's answers and marks to the same records.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from urllib.parse import quote
@@ -20,10 +20,11 @@ from grader.core.results import as_score, total
 from grader.course.loader import Course
 from grader.course.model import Quiz
 from grader.course.paper import Paper
-from grader.course.slots import Slot
+from grader.course.slots import Plan
+from grader.course.templating import is_template
 from grader.course.variant import Variant
 from grader.render import markup
-from grader.render.embedded import ReadImage, embed, pictures_in
+from grader.render.embedded import ReadImage, embed, image_names, pictures_in
 from grader.render.figures import Picture, pictures_of
 from grader.render.images import image_of, read_image
 from grader.render.mark_view import MarkView
@@ -244,38 +245,63 @@ def paper_of(
 
 
 def view_variant(variant: Variant, keys: bool = False, figures: bool = True) -> ExerciseView:
-    exercise = variant.exercise
-    shown = partial(embed, read=partial(image_of, variant=variant))
+    exercise, text = variant.exercise, _Texts(variant)
     pictures = pictures_of(variant) if figures else ()
-    parts = variant.plan.parts.items()
+    points = _points(variant.plan, variant.scale)
     return ExerciseView(
         variant.id,
-        shown(variant.render(exercise.title)) or variant.id,
-        shown(variant.render(exercise.prompt)),
+        text.shown(exercise.title) or variant.id,
+        text.shown(exercise.prompt),
         variant.points,
         variant.fingerprint,
-        tuple(replace(picture, caption=shown(picture.caption)) for picture in pictures),
-        tuple(_part(variant, name, slots, keys, shown) for name, slots in parts),
-        tuple(shown(variant.render(hint)) for hint in exercise.hints),
-        shown(variant.solution()) if keys else "",
+        tuple([text.captioned(picture) for picture in pictures]),
+        tuple([_part(variant, id, worth, keys, text) for id, worth in points.items()]),
+        tuple(map(text.shown, exercise.hints)),
+        text.embedded(variant.solution()) if keys else "",
     )
 
 
+class _Texts:
+    """An exercise's texts with one student's numbers, and with the images that they name."""
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant, self._read = variant, partial(image_of, variant=variant)
+
+    def shown(self, text: str) -> str:
+        fixed = _fixed(text)
+        return self.embedded(self._variant.render(text)) if fixed is None else fixed
+
+    def embedded(self, rendered: str) -> str:
+        return embed(rendered, self._read)
+
+    def captioned(self, picture: Picture) -> Picture:
+        caption = self.embedded(picture.caption)
+        # A plot that students share keeps its encoded data.
+        return picture if caption == picture.caption else replace(picture, caption=caption)
+
+
+@lru_cache(maxsize=4096)
+def _fixed(text: str) -> str | None:
+    """As every student is shown it. None if it may have params or images."""
+    return None if is_template(text) or image_names(text) else str(text).strip()
+
+
 @lru_cache(maxsize=1024)
-def _points(slots: tuple[Slot, ...], scale: Fraction) -> float:
-    return as_score(sum((slot.points for slot in slots), Fraction(0)) * scale)
+def _points(plan: Plan, scale: Fraction) -> dict[str, float]:
+    """By part."""
+    return {
+        id: as_score(sum((slot.points for slot in slots), Fraction(0)) * scale)
+        for id, slots in plan.parts.items()
+    }
 
 
-def _part(
-    variant: Variant, id: str, slots: tuple[Slot, ...], keys: bool, shown: Callable[[str], str]
-) -> PartView:
-    part = variant.exercise.parts[id]
-    prompt = shown(variant.render(part.prompt))
-    points = _points(slots, variant.scale)
+def _part(variant: Variant, id: str, points: float, keys: bool, text: _Texts) -> PartView:
+    part, slots = variant.exercise.parts[id], variant.plan.parts[id]
+    prompt, embedded = text.shown(part.prompt), text.embedded
     boxes = [
         Box(
             (variant.id, *slot.address),
-            variant.form(slot).with_markdown(shown),
+            variant.form(slot).with_markdown(embedded),
             slot.given,
             variant.keys.written(slot) if keys or slot.given else "",
         )
@@ -285,11 +311,7 @@ def _part(
         return PartView(id, prompt, points, boxes[0])
     width = len(part.columns)
     rows = [
-        RowView(
-            str(row),
-            shown(variant.render(part.labels.get(row, row))),
-            tuple(boxes[at : at + width]),
-        )
+        RowView(str(row), text.shown(part.labels.get(row, row)), tuple(boxes[at : at + width]))
         for row, at in zip(part.rows, range(0, len(boxes), width), strict=True)
     ]
     columns = []
@@ -297,6 +319,6 @@ def _part(
         forms = [box.form for box in boxes[at::width] if not box.given]
         shared = forms[0] if forms and forms.count(forms[0]) == len(forms) else None
         label = part.labels.get(column) or slots[at].part.prompt or column
-        label = shown(variant.keys.keyless(slots[at]).render(label))
+        label = _fixed(label) or embedded(variant.keys.keyless(slots[at]).render(label))
         columns.append(ColumnView(str(column), label, shared))
     return PartView(id, prompt, points, None, tuple(rows), tuple(columns))

@@ -96,7 +96,7 @@ def test_a_broken_question_still_shows_the_answers(room, graded):
 
 
 def test_a_failure_to_draw_costs_only_the_figure(room, graded, monkeypatch):
-    monkeypatch.setattr("grader.render.figures.plot_svg", lambda *_: 1 / 0)
+    monkeypatch.setattr("grader.render.figures.shared_plot", lambda *_: 1 / 0)
     text = graded("marks")
     assert "The doubled value" in text and "The picture" not in text
     assert room.scores() == {"s1": "0"}
