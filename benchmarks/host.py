@@ -1,6 +1,6 @@
 """`grader host` under load, with durable commits and the clients on the same cores.
 
-Set GRADER_DATABASE to an empty PostgreSQL database to measure that in place of SQLite. Linux only.
+It is measured on SQLite, and on a PostgreSQL server on loopback if that is installed. Linux only.
 """
 
 import json
@@ -29,6 +29,7 @@ from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.publishing import publish
 from grader.web.hosted.storage.tables import core as tables
+from tests.web.hosted.postgres import Postgres, programs
 
 ROOT = Path(__file__).parent.parent
 CLIENTS, CLASS, LARGE_CLASS, SECONDS = 8, 300, 10_000, 3
@@ -93,12 +94,13 @@ def _send(link: HTTPConnection, token: str, path: str, body: Any = None) -> byte
 
 
 @contextmanager
-def _serving(root: Path) -> Iterator[_Server]:
+def _serving(root: Path, database: str | None = None) -> Iterator[_Server]:
     # Published beforehand, so that a new class's audit is not part of the figures.
-    with closing(Classroom(root, os.environ.get("GRADER_DATABASE")).prepare()) as classroom:
+    with closing(Classroom(root, database).prepare()) as classroom:
         publish(classroom, None, despite_audit=True)
     command = [sys.executable, "-m", "grader", "host", "--port", "0", "--course", str(root)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    variables = os.environ | {"GRADER_DATABASE": database or ""}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as process:
         try:
             lines = (re.match(r"Serving at http://(\S+)/", line) for line in process.stdout or ())
             yield _Server(process.pid, next(found[1] for found in lines if found))
@@ -220,6 +222,10 @@ def _grow(classroom: Classroom, model: int) -> None:
         copies = copies.join(new, new.c.quiz == attempts.c.quiz).where(new.c.person >= first)
         names = ["attempt", *(each.name for each in same)]
         db.execute(insert(tries).from_select(names, copies.where(attempts.c.person == model)))
+    if not classroom.database.is_sqlite:
+        # As PostgreSQL would have done by itself while the class grew.
+        with classroom.database.read() as db:
+            db.exec_driver_sql("VACUUM ANALYZE")
 
 
 def _import_seconds() -> float:
@@ -230,18 +236,26 @@ def _import_seconds() -> float:
 
 def measure() -> Iterator[Figure]:
     scale = RIVAL_IMPORT_SECONDS / min(_import_seconds() for _ in range(3))
+    yield from _measure(None, scale)
+    if programs():
+        with closing(Postgres(free_port())) as postgres:
+            for figure in _measure(postgres.new_database(), scale):
+                yield figure._replace(name=f"PostgreSQL: {figure.name}")
+
+
+def _measure(database: str | None, scale: float) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         for name in ("exercises", "reference"):
             shutil.copytree(ROOT / name, root / name)
         for name, text in FILES.items():
             (root / "exercises" / name).write_text(text, encoding="utf-8")
-        classroom = Classroom(root, os.environ.get("GRADER_DATABASE")).prepare()
+        classroom = Classroom(root, database).prepare()
         with classroom.database.write() as db:
             students = [add_person(db, f"s{n}", "student") for n in range(CLASS)]
             tokens = [issue_token(db, each, time.time()) for each in students]
             teacher = issue_token(db, add_person(db, "teacher", "instructor"), time.time())
-        with closing(classroom), _serving(root) as server:
+        with closing(classroom), _serving(root, database) as server:
             typists = [*map(_Student, tokens)]
             for quiz in ANSWERS:
                 yield from _checks(server, typists, quiz, scale)

@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from benchmarks.figures import Figure
 from benchmarks.host import free_port
@@ -32,7 +33,15 @@ STEADY_STUDENTS = 6
 FAULT_SECONDS, WALKER_SECONDS = 8, 10
 
 
-def _soak(root: Path, postgres: Postgres | None) -> tuple[list[Figure], list[str]]:
+class _Class(NamedTuple):
+    classroom: Classroom
+    postgres: Postgres | None
+    database: str | None
+    traffic: Traffic
+    students: list[Student]
+
+
+def _new_class(root: Path, postgres: Postgres | None) -> _Class:
     for file, text in COURSE.items():
         (root / file).parent.mkdir(parents=True, exist_ok=True)
         (root / file).write_text(text)
@@ -43,10 +52,14 @@ def _soak(root: Path, postgres: Postgres | None) -> tuple[list[Figure], list[str
             ids = (f"sample-{n}" for n in range(STEADY_STUDENTS + int(SECONDS / WALKER_SECONDS)))
             people = [add_person(db, id, "student") for id in ids]
             students = [Student(traffic, p, issue_token(db, p, time.time())) for p in people]
+    return _Class(classroom, postgres, database, traffic, students)
 
+
+def _soak(served: _Class) -> tuple[list[Figure], list[str]]:
+    classroom, postgres, database, traffic, students = served
     faults, dice = Counter[str](), Random(0)
     with (
-        closing(Supervisor(root, database, traffic.port, postgres)) as supervisor,
+        closing(Supervisor(classroom.root, database, traffic.port, postgres)) as supervisor,
         ThreadPoolExecutor(len(students)) as pool,
     ):
         begun, deck = time.monotonic(), []
@@ -74,7 +87,8 @@ def _soak(root: Path, postgres: Postgres | None) -> tuple[list[Figure], list[str
 def measure() -> Iterator[Figure]:
     folder = Path(tempfile.mkdtemp(prefix="grader-soak-"))
     with closing(Postgres(free_port())) as postgres, ThreadPoolExecutor() as pool:
-        runs = list(pool.map(_soak, (folder / "sqlite", folder / "postgres"), (None, postgres)))
+        classes = [_new_class(folder / "sqlite", None), _new_class(folder / "postgres", postgres)]
+        runs = list(pool.map(_soak, classes))
     figures = [figure for found, _ in runs for figure in found]
     if amiss := [line for _, lines in runs for line in lines]:
         counts = (f"{each.name}: {each.value:g}" for each in figures)

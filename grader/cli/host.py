@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +10,13 @@ import click
 
 from grader.cli import options
 from grader.cli.private_files import kept_private
-from grader.core.errors import GraderError, Problem
+from grader.cli.serve import login_name
+from grader.core.errors import GraderError
 from grader.core.inert import inert
 from grader.core.jobs import default_jobs
 from grader.core.sites import is_site
 
 if TYPE_CHECKING:
-    from grader.course.loader import Course
     from grader.web.hosted.classroom import Classroom
 
 _NEEDS = ("alembic", "authlib", "gunicorn", "huey", "sqlalchemy")
@@ -92,13 +91,16 @@ def publish(
         from grader.web.hosted.course import publishing
 
         found = publishing.preview(classroom)
-        if found.served:
+        if found.served and not (found.doubts and despite_audit):
             click.echo("The class already has this version.")
+            if found.doubts:
+                advice = "Grades are in review until you mend this, or add --despite-audit."
+                raise GraderError(*found.doubts, advice)
             return
         if not found.version or (found.problems and not despite_audit):
             advice = " To publish it as it is, add --despite-audit." if found.version else ""
             raise GraderError(*found.problems, f"Nothing was published.{advice}")
-        lines = [f"Changed: {', '.join(found.files)}"]
+        lines = [f"Changed: {', '.join(found.files) or 'nothing'}"]
         lines += (f"{quiz} will no longer be served." for quiz in found.removed)
         lines += (
             f"{each.quiz}: {each.student.id}: {show_score(each.before)} -> "
@@ -110,6 +112,7 @@ def publish(
         options.show(map(inert, lines))
         if (found.changes or found.removed) and not yes:
             click.confirm("Publish?", abort=True)
+        reason = f"{reason} (By {login_name('an unnamed user')}, with 'grader publish'.)".strip()
         publishing.publish(classroom, None, found.version, reason, despite_audit)
         click.echo("Published.")
 
@@ -164,12 +167,11 @@ def require_extra() -> None:
 
 
 def _classroom(root: Path | None, database: str | None, url: str = "") -> "Classroom":
+    from grader.cli.host_audit import audit
     from grader.course.loader import load_course
     from grader.web.hosted.classroom import Classroom
 
-    classroom = Classroom(load_course(root).root, database, url=url)
-    classroom.audit = partial(_audit, classroom)
-    return classroom
+    return Classroom(load_course(root).root, database, url=url, audit=audit)
 
 
 @contextmanager
@@ -184,44 +186,14 @@ def _existing_class(root: Path | None, database: str | None) -> Iterator["Classr
         yield classroom
 
 
-def _audit(classroom: "Classroom", course: "Course") -> list[Problem]:
-    """In a fresh process, since the audit forks, which a server's threads would not survive."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    from grader.web.hosted.course.publishing import edited_exercises, served
-
-    before = old.course.root if (old := served(classroom)) else None
-    edited = edited_exercises(classroom, course)
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_faults, course.root, edited, before).result()
-
-
-def _faults(root: Path, exercises: list[str], before: Path | None) -> list[Problem]:
-    """A quiz's fault that the class has already must not hold up the mending of a key."""
-    from grader.authoring.audit import audit_course, audit_quizzes
-    from grader.course.loader import Course
-
-    course = Course(root)
-    findings = audit_quizzes(course, course.quiz_names)
-    if before and any(not each.warning for each in findings):
-        old = Course(before)
-        known = {(each.place.file, each.message) for each in audit_quizzes(old, old.quiz_names)}
-        findings = [each for each in findings if (each.place.file, each.message) not in known]
-    findings += (finding for found in audit_course(course, exercises, 60) for finding in found)
-    return sorted({Problem(each.place, each.message) for each in findings if not each.warning})
-
-
 def _publish_first(classroom: "Classroom") -> None:
     """Only a new class takes the course unasked, since a later edit may change marks."""
     from grader.course.snapshot import Snapshot
     from grader.web.hosted.course import publishing
-    from grader.web.hosted.course.first_audit import audit_first
 
     if published := publishing.served(classroom):
         if published.course.files.version != Snapshot(classroom.root).version:
             click.echo("The course has edits that the class does not have: run 'grader publish'.")
         return
-    publishing.publish(classroom, None, reason="First start", despite_audit=True)
-    classroom.queue.put(audit_first)
+    publishing.publish(classroom, None, reason="First start")
     click.echo("This is a new class. Its course is being audited, and the findings will follow.")

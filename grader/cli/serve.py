@@ -74,10 +74,10 @@ def serve(
     server.serve_forever()
 
 
-def login_name() -> str:
+def login_name(fallback: str = "student") -> str:
     import getpass
 
     try:
         return getpass.getuser()
     except (KeyError, OSError):
-        return "student"
+        return fallback

@@ -64,14 +64,13 @@ def answer_findings(variant: Variant) -> Iterator[Finding]:
     for place, texts in passes.items():
         if all(texts):
             advice = "Add a 'require' that keeps it apart from the key, or ask for more digits."
-            yield Finding(
-                place, f"This mistake gives '{texts[0]}', which is marked correct. {advice}"
-            )
+            message = f"This mistake gives '{texts[0]}', which is marked correct. {advice}"
+            yield Finding(place, message, misjudges=True)
 
 
 def _model_answer(variant: Variant, slot: Slot, written: str, judge: Judge) -> Iterator[Finding]:
     for doubt in variant.doubts(slot):
-        yield Finding(place_of_slot(variant, slot), doubt)
+        yield Finding(place_of_slot(variant, slot), doubt, misjudges=True)
     by_hand = slot.part.marked == "hand"
     if by_hand and not written:
         return
@@ -80,7 +79,9 @@ def _model_answer(variant: Variant, slot: Slot, written: str, judge: Judge) -> I
             shown = "" if slot.part.in_file else f" '{written}'"
             reason = " ".join(filter(None, [verdict.feedback, verdict.detail, verdict.spoiler]))
             message = f"The model answer{shown}, typed back in, is {verdict.status}: {reason}"
-            yield Finding(place_of_slot(variant, slot), message)
+            yield Finding(
+                place_of_slot(variant, slot), message, misjudges=verdict.status != "review"
+            )
             return
 
 
@@ -99,7 +100,7 @@ def example_findings(variant: Variant, slot: Slot, example: Example) -> Iterator
     if (status := combined_status(verdicts)) != example.status:
         reason = next(filter(None, (verdict.feedback for verdict in verdicts)), "")
         message = f"The example '{text}' is {status}, not {example.status}. {reason}"
-        yield Finding(place_of(example.answer), message.strip())
+        yield Finding(place_of(example.answer), message.strip(), misjudges=status != "review")
 
 
 def guess_credits(variant: Variant) -> Iterator[tuple[Slot, str, Fraction]]:

@@ -23,6 +23,8 @@ class Finding(Struct, frozen=True):
     variants: int = 1
     # The file cannot even be loaded.
     unusable: bool = False
+    # Some answers get a wrong mark, and not a review.
+    misjudges: bool = False
 
     def __str__(self) -> str:
         others = f" and in {self.variants - 1} more" if self.variants > 1 else ""

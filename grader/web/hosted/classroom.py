@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.core.errors import GraderError, Problem
 from grader.course.loader import Course
@@ -12,8 +13,16 @@ from grader.web.hosted.storage.database import Database, upgrade
 from grader.web.hosted.workers.queue import Queue
 
 FOLDER = ".class"
-# The errors that the audit finds in a course.
-Audit = Callable[[Course], Sequence[Problem]]
+
+
+class AuditFault(NamedTuple):
+    problem: Problem
+    # The exercise that it shows to mark some answers wrongly, if any.
+    misjudged: str = ""
+
+
+# Audits a course's quizzes and the named exercises. The other course is the one being served.
+Audit = Callable[[Course, Sequence[str], Course | None], Sequence[AuditFault]]
 
 
 class Classroom:
@@ -25,7 +34,7 @@ class Classroom:
         database: str | None = None,
         *,
         url: str = "",
-        audit: Audit = lambda _: (),
+        audit: Audit = lambda *_: (),
         clock: Callable[[], float] = time.time,
     ) -> None:
         self.root = root = root.absolute()

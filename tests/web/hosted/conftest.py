@@ -60,7 +60,7 @@ class Hosted:
     def __init__(self, root, database, **options):
         self.root, self.clock = root, Clock()
         self.classroom = Classroom(root, database, **{"clock": self.clock, **options}).prepare()
-        publish(self.classroom, None, despite_audit=True)
+        publish(self.classroom, None, despite_audit="audit" not in options)
         self.app = create_app(self.classroom)
 
     def person(self, id, role="student"):

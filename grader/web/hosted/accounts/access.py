@@ -59,7 +59,7 @@ def install(app: Flask) -> None:
     if served.url:
         settings.record_url(served)
     sessions.install(app, served)
-    app.config["LIMITER"] = limits.Limiter(served.clock)
+    app.config["LIMITER"] = limits.Limiter(served)
     protection = Protection(app, served.url)
     app.before_request(lambda: _admit(protection))
 

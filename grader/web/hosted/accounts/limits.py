@@ -1,14 +1,19 @@
-"""Limits on how often one person or address may ask. Each process counts in its own memory."""
+"""Limits on how often one person or address may ask."""
 
 import math
 import threading
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from flask import current_app, g, request
+from msgspec import Struct
+from sqlalchemy import delete
 
-from grader.web.hosted.refusals import TooMany
+from grader.web.hosted.accounts.people import digest
+from grader.web.hosted.classroom import Classroom
+from grader.web.hosted.refusals import TooMany, Unavailable
+from grader.web.hosted.storage.tables.core import request_counts
 
 
 class RateLimit(NamedTuple):
@@ -27,22 +32,52 @@ MAIL_REQUESTS = RateLimit("mail requests", 1500, 300)
 MAILBOX = RateLimit("mailbox", 5, 900)
 
 
-class Limiter:
-    """Counts in fixed windows, and drops a window's counts when it ends."""
+class _Count(Struct):
+    # All servers' requests when this process last added its own, and its own since.
+    shared: int = 0
+    own: int = 0
 
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock, self._lock = clock, threading.Lock()
-        self._windows: dict[RateLimit, tuple[float, Counter[object]]] = {}
+
+class Limiter:
+    """Counts in fixed windows, across all of a class's servers.
+
+    A process adds to the database's count once for each hundredth of a limit, so that few
+    requests cost a write. Each process can overshoot by that much.
+    """
+
+    def __init__(self, classroom: Classroom) -> None:
+        self._classroom, self._lock = classroom, threading.Lock()
+        self._windows: dict[RateLimit, tuple[float, defaultdict[object, _Count]]] = {}
 
     def wait(self, limit: RateLimit, who: object) -> int:
         """Counts a request. Returns 0 if it may go ahead, or else the seconds to wait."""
-        now = self._clock()
+        now, batch = self._classroom.clock(), 0
         with self._lock:
             if limit not in self._windows or now >= self._windows[limit][0]:
-                self._windows[limit] = (now + limit.seconds, Counter())
+                ends = (now // limit.seconds + 1) * limit.seconds
+                self._windows[limit] = (ends, defaultdict(_Count))
             ends, counts = self._windows[limit]
-            counts[who] += 1
-            return math.ceil(ends - now) if counts[who] > limit.requests else 0
+            count = counts[who]
+            count.own += 1
+            requests = count.shared + count.own
+            if requests <= limit.requests and count.own >= limit.requests // 100:
+                batch, count.shared, count.own = count.own, requests, 0
+        if batch:
+            # During an outage, each process counts alone.
+            with suppress(Unavailable):
+                requests = self._add(f"{limit.name} {who}", ends, batch)
+                count.shared = max(count.shared, requests)
+        return math.ceil(ends - now) if requests > limit.requests else 0
+
+    def _add(self, whose: str, ends: float, requests: int) -> int:
+        database, place = self._classroom.database, {"digest": digest(whose), "ends": ends}
+        add = database.insert(request_counts).values(**place, requests=requests)
+        more = {"requests": request_counts.c.requests + requests}
+        add = add.on_conflict_do_update(index_elements=list(place), set_=more)
+        over = request_counts.c.ends <= self._classroom.clock()
+        with database.write() as db:
+            db.execute(delete(request_counts).where(over))
+            return int(db.execute(add.returning(request_counts.c.requests)).scalar_one())
 
 
 def count(limit: RateLimit, who: object) -> None:

@@ -4,6 +4,8 @@ import hmac
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, after_this_request, current_app, g, request, session
+from flask.sessions import SecureCookieSessionInterface
+from itsdangerous import URLSafeTimedSerializer
 from sqlalchemy import Connection, delete
 
 from grader.web.hosted.accounts.people import Person, digest, holder_of, issue_token, revoke_token
@@ -13,8 +15,19 @@ from grader.web.hosted.storage import settings
 from grader.web.hosted.storage.tables.core import tokens
 
 
+class _Notes(SecureCookieSessionInterface):
+    """Flask's own cookie, for messages. Its own interface makes a new signer for every request."""
+
+    def __init__(self, app: Flask) -> None:
+        self._signer = super().get_signing_serializer(app)
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        return self._signer
+
+
 def install(app: Flask, classroom: Classroom) -> None:
     app.secret_key = secret = settings.secret(classroom)
+    app.session_interface = _Notes(app)
     secure = urlsplit(classroom.url).scheme == "https"
     # Browsers share cookies between ports, so each class names its own.
     name = f"{'__Host-' if secure else ''}class-{digest(secret)[:8]}"

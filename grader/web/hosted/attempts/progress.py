@@ -1,10 +1,11 @@
 """Where one person stands in one quiz, as read from the database at one moment."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, and_, bindparam, false, func, select
+from sqlalchemy import Connection, and_, bindparam, exists, false, func, select
 
 from grader.core.ids import fold
 from grader.core.results import Mark, Reveal, total
@@ -26,11 +27,15 @@ from grader.web.hosted.refusals import NotFound
 from grader.web.hosted.storage.tables.core import (
     allowances,
     attempts,
+    doubts,
     grades,
     people,
     quiz_states,
     tries,
 )
+
+if TYPE_CHECKING:
+    from grader.web.hosted.attempts.scoring import Grade
 
 
 class Try(Struct, kw_only=True):
@@ -88,7 +93,11 @@ class Progress(Struct, kw_only=True):
     # The row in `grades`.
     stored_standing: str | None
     stored_score: float | None
+    # The exercises that the audit showed to mark some answers wrongly.
+    doubted: frozenset[str] = frozenset()
     closed_for_all: bool = False
+    # Kept by a change that has just worked it out.
+    grade: "Grade | None" = None
 
     @property
     def quiz(self) -> str:
@@ -164,26 +173,27 @@ def _of_person(table: Any) -> Any:
     return and_(table.c.person == bindparam("person"), table.c.quiz == bindparam("quiz"))
 
 
+_OWN_ATTEMPTS = and_(_of_person(attempts), attempts.c.trial == bindparam("trial"))
+# A row for each attempt, or one without. Every request reads this, so it is one round trip.
 _HEAD = (
     select(
         people.c.changes,
         SERVED_VERSION.scalar_subquery().label("version"),
-        *quiz_states.c["state", "since", "generation"],
+        exists(doubts.c.key).label("has_doubts"),
+        *quiz_states.c["state", "since"],
+        quiz_states.c.generation.label("quiz_generation"),
         *(allowances.c[name] for name in Allowance.__struct_fields__),
-        grades.c.standing,
-        grades.c.score_so_far,
+        *grades.c["standing", "score_so_far"],
+        attempts,
     )
     .outerjoin_from(people, quiz_states, quiz_states.c.quiz == bindparam("quiz"))
     .outerjoin(allowances, _of_person(allowances))
     .outerjoin(grades, _of_person(grades))
+    .outerjoin(attempts, _OWN_ATTEMPTS)
     .where(people.c.key == bindparam("person"))
-)
-_ATTEMPTS = (
-    select(attempts)
-    .where(_of_person(attempts), attempts.c.trial == bindparam("trial"))
     .order_by(attempts.c.number)
 )
-_ALL_TRIES = select(tries).where(tries.c.attempt == bindparam("attempt"))
+_ALL_TRIES = select(tries).join(attempts).where(_OWN_ATTEMPTS)
 _LIVE_TRIES = _ALL_TRIES.where(tries.c.outdone == false())
 _LAST_EXTENSION = select(func.max(allowances.c.due)).where(allowances.c.quiz == bindparam("quiz"))
 _decode = msgspec.json.decode
@@ -204,16 +214,19 @@ def read_progress(
 
     `published` stands in for the one being served.
     """
-    ids = {"person": person.key, "quiz": fold(quiz).replace("\0", "")}
+    trial = person.role != "student"
+    ids = {"person": person.key, "quiz": fold(quiz).replace("\0", ""), "trial": trial}
     # First, so that a change between these statements shows in `changes`.
-    head = db.execute(_HEAD, ids).one()
+    rows = db.execute(_HEAD, ids).all()
+    head = rows[0]
     published = published or classroom.courses.load(db, head.version)
     if (rules := published.rules.get(fold(quiz))) is None:
         raise no_such_quiz()
     switch, allowance = Switch(head.state, head.since), Allowance()
     if head.excused is not None:
         allowance = Allowance(*(getattr(head, name) for name in Allowance.__struct_fields__))
-    rows = db.execute(_ATTEMPTS, ids | {"trial": person.role != "student"}).all()
+    rows = [row for row in rows if row.key is not None]
+    made = db.execute(_ALL_TRIES if whole else _LIVE_TRIES, ids).all() if rows else []
     progress = Progress(
         person=person,
         now=now,
@@ -223,12 +236,14 @@ def read_progress(
         allowance=allowance,
         window=window_of(rules, switch, allowance.due, now),
         changes=head.changes,
-        generation=head.generation or 0,
-        attempts=[_attempt(classroom, db, row, person, whole) for row in rows],
+        generation=head.quiz_generation or 0,
+        attempts=[_attempt(classroom, db, row, person, made) for row in rows],
         whole=whole,
         stored_standing=head.standing,
         stored_score=head.score_so_far,
     )
+    if head.has_doubts:
+        progress.doubted = frozenset(db.scalars(select(doubts.c.exercise)))
     if rules.settings.reveal_after_due and progress.window.state == "closed":
         progress.closed_for_all = is_closed_for_all(db, rules, switch, now)
     return progress
@@ -245,12 +260,12 @@ def no_such_quiz() -> NotFound:
 
 
 def _attempt(
-    classroom: Classroom, db: Connection, row: Any, person: Person, whole: bool
+    classroom: Classroom, db: Connection, row: Any, person: Person, made: Sequence[Any]
 ) -> AttemptRecord:
     exercises = _decode(row.exercises)
     for version in {*exercises.values()}:
         classroom.courses.load(db, version)
-    made = db.execute(_ALL_TRIES if whole else _LIVE_TRIES, {"attempt": row.key})
+    own = (_try(each) for each in made if each.attempt == row.key)
     return AttemptRecord(
         key=row.key,
         student=person.id,
@@ -265,7 +280,7 @@ def _attempt(
         handed_in=row.handed_in,
         work=_decode(row.work, type=Work),
         revision=row.revision,
-        tries=sorted(map(_try, made), key=lambda each: (each.number, each.exercise)),
+        tries=sorted(own, key=lambda each: (each.number, each.exercise)),
     )
 
 

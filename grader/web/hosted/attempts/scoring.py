@@ -107,10 +107,13 @@ def grade_of(courses: Courses, progress: Progress) -> Grade:
             if other is not best and other.ceiling > best.points + _SLACK:
                 rivals += (*other.counting, *other.rivals)
     holds = [item for scored in rivals for item in _held(person.id, scored)]
+    counting = best.counting if best else ()
+    if progress.doubted:
+        tried = (scored.made.exercise for scored in counting if scored.made)
+        holds += (_doubt(person.id, id) for id in tried if id in progress.doubted)
     decisions = Decisions(score=allowance.score, excused=allowance.excused, reason=allowance.reason)
     # Each try has its own time, so lateness is already worked out and no deadline is passed on.
     final = final_grade(work, Times(), None, decisions, holds)
-    counting = best.counting if best else ()
     late = () if allowance.score is not None else counting
     penalty = min(total(scored.penalty for scored in late), final.score_so_far or 0)
     costliest = max((s for s in late if s.made), key=lambda scored: scored.penalty, default=None)
@@ -166,8 +169,9 @@ def score_try(
         marks = tuple(_credited(mark, credit) for mark in marks)
     late = _lateness(progress, paper, made.made)
     cost = _share(late, paper, variant)
-    penalty = min(cost, _points(marks) + owed)
-    points = total([_points(marks), -penalty])
+    earned = _points(marks)
+    penalty = min(cost, earned + owed)
+    points = total([earned, -penalty]) if penalty else earned
     return Scored(made, marks, penalty, late.sentence, points, max(-owed, ceiling * credit - cost))
 
 
@@ -194,6 +198,10 @@ def _held(student: str, scored: Scored) -> Iterator[ReviewItem]:
         if mark.status == "review":
             kind = mark.code or "review"
             yield ReviewItem(student, kind, mark.feedback, mark.name, mark.whole_answer())
+
+
+def _doubt(student: str, exercise: str) -> ReviewItem:
+    return ReviewItem(student, "audit", f"The audit found a fault in how {exercise} is marked.")
 
 
 def _part_score(mark: Mark) -> PartScore:

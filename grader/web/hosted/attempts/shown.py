@@ -13,7 +13,9 @@ from grader.web.hosted.classroom import Classroom
 
 
 def shown_grade(classroom: Classroom, progress: Progress) -> Grade | None:
-    return None if progress.level == "nothing" else grade_of(classroom.courses, progress)
+    if progress.level == "nothing":
+        return None
+    return progress.grade or grade_of(classroom.courses, progress)
 
 
 def shown_result(

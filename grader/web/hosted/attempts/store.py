@@ -13,7 +13,7 @@ from grader.core.ids import fold
 from grader.core.inert import inert
 from grader.web.hosted.accounts.people import Person
 from grader.web.hosted.attempts.progress import AttemptRecord, Progress, Try, read_progress
-from grader.web.hosted.attempts.scoring import flag_outdone, grade_of
+from grader.web.hosted.attempts.scoring import Grade, flag_outdone, grade_of
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.refusals import Unavailable
 from grader.web.hosted.review.items import sync_items
@@ -63,11 +63,10 @@ def change(
 ) -> tuple[Progress, T]:
     """Has `step` edit a copy of the progress, and stores the difference with the new grade.
 
-    The step runs before the person is locked, since marking may be slow. If another change got
-    in first, it runs again under the lock, on what that one left.
+    The step and the grade are worked out before the person is locked, since marking may be slow.
+    If another change got in first, they are worked out again under the lock, on what that one left.
     """
-    after = copy_of(read)
-    outcome = step(after)
+    after, outcome = _stepped(classroom, read, step)
     if after.attempts == read.attempts and after.allowance == read.allowance:
         return after, outcome
     with classroom.database.write() as db:
@@ -75,8 +74,7 @@ def change(
         changes = lock(db, read.person)
         if changes != read.changes + 1:
             before = read_progress(classroom, db, read.person, read.quiz, read.now, read.whole)
-            after = copy_of(before)
-            outcome = step(after)
+            after, outcome = _stepped(classroom, before, step)
         after.changes = changes
         waiting = _write(classroom, db, before, after, cause)
     for attempt in waiting:
@@ -89,9 +87,25 @@ def lock(db: Connection, person: Person) -> int:
     return int(db.execute(_LOCK, {"person": person.key}).scalar_one())
 
 
-def copy_of(progress: Progress) -> Progress:
-    copies = [replace(each, tries=[*map(replace, each.tries)]) for each in progress.attempts]
-    return replace(progress, attempts=copies)
+def _stepped(
+    classroom: Classroom, before: Progress, step: Callable[[Progress], T]
+) -> tuple[Progress, T]:
+    """A copy after the step. It has a `grade` if the stored one must be replaced."""
+    copies = [replace(each, tries=[*map(replace, each.tries)]) for each in before.attempts]
+    after = replace(before, attempts=copies, grade=None)
+    outcome = step(after)
+    changed = [
+        new
+        for new, old in zip(after.attempts, before.attempts, strict=False)
+        if (new.tries, new.ended, new.generation) != (old.tries, old.ended, old.generation)
+    ]
+    for attempt in changed:
+        for variant in classroom.courses.paper(attempt).variants:
+            flag_outdone(variant, attempt.tries_of(variant.id))
+    retaken = len(after.attempts) > len(before.attempts) > 0
+    if (changed or retaken or after.allowance != before.allowance) and not after.trial:
+        after.grade = grade_of(classroom.courses, after)
+    return after, outcome
 
 
 def send_to_worker(classroom: Classroom, attempt: int) -> None:
@@ -107,7 +121,7 @@ def _write(
 ) -> set[int]:
     """Returns the attempts that have new work for a worker."""
     ids = {"person": after.person.key, "quiz": fold(after.quiz)}
-    if regrade := after.allowance != before.allowance:
+    if after.allowance != before.allowance:
         values = msgspec.structs.asdict(after.allowance)
         upsert = classroom.database.insert(allowances).values(ids | values)
         db.execute(upsert.on_conflict_do_update(index_elements=list(ids), set_=values))
@@ -116,23 +130,15 @@ def _write(
     for attempt in after.attempts:
         old = stored.get(attempt.key)
         key = _write_attempt(db, ids, attempt, old)
-        if old and _for_grade(attempt) != _for_grade(old):
-            regrade = True
-            for variant in classroom.courses.paper(attempt).variants:
-                flag_outdone(variant, attempt.tries_of(variant.id))
-            known = {each.key: each for each in old.tries}
-            for made in (each for each in attempt.tries if each != known.get(each.key)):
-                _write_try(db, key, made, after.now)
-                if made.marks is None:
-                    waiting.add(key)
-        regrade = regrade or attempt.number > len(before.attempts) > 0
-    if regrade and not after.trial:
-        _write_grade(classroom, db, ids, after, cause)
+        known = {each.key: each for each in old.tries} if old else {}
+        for made in (each for each in attempt.tries if each != known.get(each.key)):
+            _write_try(db, key, made, after.now)
+            if made.marks is None:
+                waiting.add(key)
+    if after.grade:
+        sync_items(db, classroom.courses, after, after.grade)
+        _write_grade(db, ids, after, after.grade, cause)
     return waiting
-
-
-def _for_grade(attempt: AttemptRecord) -> object:
-    return attempt.tries, attempt.ended, attempt.generation
 
 
 def _write_attempt(
@@ -168,10 +174,8 @@ def _write_try(db: Connection, attempt: int, made: Try, now: float) -> None:
 
 
 def _write_grade(
-    classroom: Classroom, db: Connection, ids: dict[str, Any], progress: Progress, cause: Cause
+    db: Connection, ids: dict[str, Any], progress: Progress, grade: Grade, cause: Cause
 ) -> None:
-    grade = grade_of(classroom.courses, progress)
-    sync_items(db, classroom.courses, progress, grade)
     record, score = grade.record, grade.score_so_far
     row = {
         "standing": record.standing,

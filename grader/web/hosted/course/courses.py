@@ -60,6 +60,15 @@ class CourseVersion:
         """Equal in two versions that mark this exercise alike."""
         return self._shared, self.course.files.digests[plan.file]
 
+    def edited_since(self, other: "CourseVersion | None") -> list[str]:
+        """The exercises in its quizzes that `other` lacks, or may mark differently."""
+        before = other._sources_by_id() if other else {}
+        return [id for id, now in self._sources_by_id().items() if before.get(id) != now]
+
+    def _sources_by_id(self) -> dict[str, object]:
+        quizzes = (self.course.quiz(quiz).plans.values() for quiz in self.rules)
+        return {str(plan.id): self.sources(plan) for plans in quizzes for plan in plans}
+
     def quiz_sources(self, quiz: str) -> object:
         """Equal in two versions that run and mark this quiz alike."""
         if quiz not in self.rules:
@@ -141,6 +150,13 @@ class Courses:
         drawn = {(at, each.id): each for at, paper in papers.items() for each in paper.variants}
         variants = tuple(drawn[version, id] for id, version in attempt.exercises.items())
         return replace(next(iter(papers.values())), variants=variants)
+
+
+def lock_publications(database: Database, db: Connection) -> str | None:
+    """Nothing else is published until the transaction ends. Returns the served version."""
+    if not database.is_sqlite:
+        db.exec_driver_sql("LOCK TABLE publications IN EXCLUSIVE MODE")
+    return db.scalar(SERVED_VERSION)
 
 
 def _content(db: Connection, digest: str) -> bytes:

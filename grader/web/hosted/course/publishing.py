@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +11,6 @@ from sqlalchemy import Connection, insert, select
 from grader.answers.base import problem
 from grader.core.errors import CourseError, Place, Problem
 from grader.core.inert import inert
-from grader.course.loader import Course
 from grader.course.snapshot import course_files as names_in
 from grader.grading.records import Standing
 from grader.web.hosted.accounts.people import PERSONS, Person
@@ -22,7 +22,8 @@ from grader.web.hosted.attempts.store import Cause
 from grader.web.hosted.attempts.upkeep import keep_time, move_to_published
 from grader.web.hosted.attempts.work import variant_named
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import SERVED_VERSION, CourseVersion
+from grader.web.hosted.course.courses import SERVED_VERSION, CourseVersion, lock_publications
+from grader.web.hosted.course.first_audit import drop_doubts, standing_doubts
 from grader.web.hosted.refusals import Conflict
 from grader.web.hosted.storage.tables.core import attempts, course_files, people, publications
 from grader.web.hosted.workers.jobs import update_attempts
@@ -52,6 +53,8 @@ class Preview(Struct, kw_only=True):
     version: str = ""
     problems: list[Problem] = []
     served: bool = False
+    # The faults in the served course that keep grades in review.
+    doubts: list[str] = []
     # The files that differ from the served ones, and the quizzes that would no longer be served.
     files: list[str] = []
     removed: list[str] = []
@@ -61,27 +64,30 @@ class Preview(Struct, kw_only=True):
 
 def preview(classroom: Classroom) -> Preview:
     """Changes nothing that students see."""
+    doubts = standing_doubts(classroom)
     try:
         new = edited(classroom)
     except CourseError as error:
-        return Preview(problems=list(error.problems))
+        return Preview(problems=list(error.problems), doubts=doubts)
     old = served(classroom)
     if old and old.version == new.version:
-        return Preview(version=new.version, served=True)
+        return Preview(version=new.version, served=True, doubts=doubts)
     before, after = old.course.files.digests if old else {}, new.course.files.digests
     found = Preview(
         version=new.version,
-        problems=list(audited(classroom, new)),
+        problems=list(_audited(classroom, new, old)),
+        doubts=doubts,
         files=sorted(name for name in {*before, *after} if before.get(name) != after.get(name)),
         removed=[r.name for quiz, r in old.rules.items() if quiz not in new.rules] if old else [],
     )
+    mended = set(new.edited_since(old))
     for quiz in _changed(old, new) if old else ():
         update_attempts(classroom, quiz)
         theirs = select(attempts.c.person).where(attempts.c.quiz == quiz, ~attempts.c.trial)
         students = PERSONS.where(people.c.key.in_(theirs), people.c.role == "student")
         with classroom.database.read() as db:
             for row in db.execute(students.order_by(people.c.folded)).all():
-                _foresee(classroom, db, new, quiz, Person(*row), found)
+                _foresee(classroom, db, new, mended, quiz, Person(*row), found)
     return found
 
 
@@ -92,35 +98,46 @@ def publish(
     reason: str = "",
     despite_audit: bool = False,
 ) -> CourseVersion:
-    """`version` is the preview's. Raises `Conflict`, and leaves the served course as it was."""
+    """`version` is the preview's. Raises `Conflict`, and leaves the served course as it was.
+
+    A class's first course is audited while it is served. `despite_audit` accepts every fault.
+    """
     try:
         new = edited(classroom)
     except CourseError as error:
         raise Conflict(*error.problems) from error
     if version not in (None, new.version):
         raise Conflict("The course was edited after the preview. Look at it again.")
-    if not despite_audit and (faults := audited(classroom, new)):
+    old = served(classroom)
+    if old not in (None, new) and not despite_audit and (faults := _audited(classroom, new, old)):
         raise Conflict(*faults)
-    digests = new.course.files.digests
-    cause = Cause(by.key if by else None, f"An edit was published. {reason[:2000]}".strip())
+    reason = reason[:2000]
     with classroom.database.write() as db:
-        if not classroom.database.is_sqlite:
-            db.exec_driver_sql("LOCK TABLE publications IN EXCLUSIVE MODE")
-        last = db.scalar(SERVED_VERSION)
-        if last == new.version:
-            return new
-        known = set(db.scalars(select(course_files.c.digest)))
-        for digest, name in {
-            sha: name for name, sha in digests.items() if sha not in known
-        }.items():
-            content = (new.course.root / name).read_bytes()
-            db.execute(insert(course_files), {"digest": digest, "content": content})
-        row = {"version": new.version, "files": msgspec.json.encode(digests).decode()}
-        who = {"author": cause.author, "reason": inert(reason[:2000]), "made": classroom.clock()}
-        db.execute(insert(publications), row | who)
-        for quiz in _changed(classroom.courses.load(db, last) if last else None, new):
-            next_generation(classroom, db, quiz, cause)
+        last = lock_publications(classroom.database, db)
+        old = classroom.courses.load(db, last) if last else None
+        what = (
+            "The audit's faults were accepted" if last == new.version else "An edit was published"
+        )
+        cause = Cause(by.key if by else None, f"{what}. {reason}".strip())
+        unedited = {*new.edited_since(None)} - {*new.edited_since(old)}
+        drop_doubts(classroom, db, new, () if despite_audit else unedited, cause)
+        if last != new.version:
+            now = classroom.clock()
+            row = {"author": cause.author, "reason": inert(reason), "made": now}
+            _store(db, new, row | {"audit_at": None if old or despite_audit else now})
+            for quiz in _changed(old, new):
+                next_generation(classroom, db, quiz, cause)
     return new
+
+
+def _store(db: Connection, new: CourseVersion, row: dict[str, Any]) -> None:
+    digests, known = new.course.files.digests, set(db.scalars(select(course_files.c.digest)))
+    names = {digest: name for name, digest in digests.items() if digest not in known}
+    for digest, name in names.items():
+        content = (new.course.root / name).read_bytes()
+        db.execute(insert(course_files), {"digest": digest, "content": content})
+    files = msgspec.json.encode(digests).decode()
+    db.execute(insert(publications), row | {"version": new.version, "files": files})
 
 
 def served(classroom: Classroom) -> CourseVersion | None:
@@ -148,20 +165,12 @@ def edited(classroom: Classroom) -> CourseVersion:
     return loaded
 
 
-def edited_exercises(classroom: Classroom, course: Course) -> list[str]:
-    """Those in the course's quizzes that are not served as they are now."""
-
-    def sources(loaded: CourseVersion) -> dict[str, object]:
-        quizzes = (loaded.course.quiz(quiz).plans.values() for quiz in loaded.rules)
-        return {str(plan.id): loaded.sources(plan) for plans in quizzes for plan in plans}
-
-    before = sources(old) if (old := served(classroom)) else {}
-    return [id for id, now in sources(CourseVersion(course)).items() if before.get(id) != now]
-
-
 @lru_cache(maxsize=4)
-def audited(classroom: Classroom, loaded: CourseVersion) -> tuple[Problem, ...]:
-    return tuple(classroom.audit(loaded.course))
+def _audited(
+    classroom: Classroom, new: CourseVersion, old: CourseVersion | None
+) -> tuple[Problem, ...]:
+    faults = classroom.audit(new.course, new.edited_since(old), old.course if old else None)
+    return tuple(dict.fromkeys(fault.problem for fault in faults))
 
 
 def _date_faults(loaded: CourseVersion) -> Iterator[Problem]:
@@ -182,6 +191,7 @@ def _foresee(
     classroom: Classroom,
     db: Connection,
     new: CourseVersion,
+    mended: set[str],
     quiz: str,
     student: Person,
     found: Preview,
@@ -189,6 +199,7 @@ def _foresee(
     progress = read_progress(classroom, db, student, quiz, classroom.clock(), True, new)
     kept = [id for each in progress.attempts for id in move_to_published(classroom, progress, each)]
     keep_time(classroom, progress)
+    progress.doubted -= mended
     for attempt in progress.attempts:
         for made in (each for each in attempt.tries if each.marks is None):
             variant = variant_named(classroom.courses.paper(attempt), made.exercise)

@@ -112,7 +112,7 @@ def publish() -> Response:
     try:
         reason = form.get("reason", "").strip()
         publishing.publish(classroom(), me(), form["version"], reason, "despite_audit" in form)
-        flash("The edit is published.")
+        flash("The marks are accepted." if "accept" in form else "The edit is published.")
     except Conflict as refusal:
         flash(f"Nothing was published. {str(refusal)[:500]}", "incorrect")
     return redirect(url_for(".preview"), 303)

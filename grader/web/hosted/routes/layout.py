@@ -19,6 +19,8 @@ from grader.grading.key_content import SHOWS_FEEDBACK
 from grader.render.templates import bundled, fill
 from grader.web.hosted.accounts.access import classroom, public
 from grader.web.hosted.accounts.sessions import csrf_token
+from grader.web.hosted.course.first_audit import standing_doubts
+from grader.web.hosted.refusals import Unavailable
 
 T = TypeVar("T")
 assets = Blueprint("assets", __name__)
@@ -40,6 +42,7 @@ def page(template: str, /, **values: Any) -> str:
         "static": _static,
         "moment": _moment,
         "course_title": _course_title,
+        "doubts": _doubts,
         "practisable": SHOWS_FEEDBACK,
         "csrf": csrf,
         "csrf_field": Markup('<input type="hidden" name="csrf" value="{}">').format(csrf),
@@ -110,6 +113,12 @@ def _course_title() -> str:
     """Only members see it."""
     course = _course() if g.get("person") else None
     return course.title if course else "Your class"
+
+
+def _doubts() -> list[str]:
+    with suppress(Unavailable):
+        return standing_doubts(classroom())
+    return []
 
 
 def _moment(seconds: float) -> str:

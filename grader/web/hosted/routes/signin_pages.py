@@ -88,8 +88,8 @@ def ask_for_mail() -> ResponseReturnValue:
     address = request.form.get("email", "").strip().lower()
     if not is_address(address):
         return _choices("That is not an email address."), 400
-    limits.count(limits.MAILBOX, address)
     limits.count(limits.MAIL_REQUESTS, limits.address())
+    limits.count(limits.MAILBOX, address)
     classroom().queue.put(mail.send_links, address, retries=5)
     flash("If that address is enrolled, a link is on its way. It works once, for 30 minutes.")
     return redirect(url_for(".choose"), 303)

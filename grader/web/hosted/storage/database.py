@@ -39,6 +39,7 @@ class Database:
                 max_overflow=56 if self.is_sqlite else 2,
                 pool_timeout=_WAIT_SECONDS,
                 pool_use_lifo=True,
+                pool_reset_on_return=None,
                 hide_parameters=True,
             )
         except ImportError:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, exists, or_, select, update
 
 from grader.core.results import Mark
 from grader.web.hosted.accounts.people import Person, person_with_key
@@ -16,6 +16,7 @@ from grader.web.hosted.attempts.upkeep import current_progress
 from grader.web.hosted.attempts.work import variant_named
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.courses import SERVED_VERSION
+from grader.web.hosted.course.first_audit import audit_first, is_audit_due
 from grader.web.hosted.lms import jobs as lms_jobs
 from grader.web.hosted.refusals import NotFound
 from grader.web.hosted.review.release import apply_to, unapplied
@@ -86,7 +87,13 @@ def retry_faults(classroom: Classroom) -> None:
                 if any(_SERVER_FAULTS & _codes(each) for each in made.marks or ()):
                     made.marks = None
 
-    held = select(grades.c.person, grades.c.quiz).where(grades.c.standing == "review")
+    # Found in SQL, since a large class may have thousands of essays in review.
+    faulty = or_(*(tries.c.marks.contains(f'"code":"{code}"') for code in _SERVER_FAULTS))
+    theirs = (attempts.c.person == grades.c.person, attempts.c.quiz == grades.c.quiz)
+    held = select(grades.c.person, grades.c.quiz).where(
+        grades.c.standing == "review",
+        exists().where(*theirs, tries.c.attempt == attempts.c.key, faulty),
+    )
     with classroom.database.read() as db:
         rows = [(person_with_key(db, row.person), row.quiz) for row in db.execute(held).all()]
     for person, quiz in rows:
@@ -130,7 +137,7 @@ def sweep(classroom: Classroom) -> None:
     with classroom.database.read() as db:
         waiting = db.execute(lost.order_by(tries.c.queue_at).limit(_BATCH)).all()
         rows = list(_out_of_date(classroom, db, None, _CLOSING_DELAY, _BATCH))
-        released = unapplied(db, served, _BATCH)
+        released, unaudited = unapplied(db, served, _BATCH), is_audit_due(db, now)
     if waiting:
         again = update(tries).where(tries.c.key.in_([row.key for row in waiting]))
         with classroom.database.write() as db:
@@ -141,6 +148,8 @@ def sweep(classroom: Classroom) -> None:
         classroom.queue.put(update_attempt, row.person, row.quiz, row.trial)
     for row in released:
         classroom.queue.put(apply_to, row.person, row.quiz)
+    if unaudited:
+        classroom.queue.put(audit_first)
     lms_jobs.sweep(classroom)
 
 

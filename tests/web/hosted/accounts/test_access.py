@@ -173,6 +173,17 @@ def test_one_persons_flood_stops_only_them(host, monkeypatch):
     assert flooder.get("/api/v1/me").status_code == 200
 
 
+@pytest.mark.parametrize(("limit", "allowed"), [(5, range(5, 6)), (300, range(300, 307))])
+def test_servers_share_a_limit(host, limit, allowed):
+    hosted, rate = host(), limits.RateLimit("sample", limit, 60)
+    servers = [limits.Limiter(hosted.classroom) for _ in range(3)]
+    for _ in range(2):
+        waits = [server.wait(rate, "s1") for server in servers * limit]
+        assert waits.count(0) in allowed and waits[-1] == 60
+        assert servers[0].wait(rate, "s2") == 0
+        hosted.clock.now += 60
+
+
 @sqlite_only
 def test_a_room_of_300_signs_in_at_once_from_one_address(host):
     hosted = host()

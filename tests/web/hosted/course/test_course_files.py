@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from grader.render.templates import bundled
 from tests.web.hosted.calls import run_jobs
 from tests.web.hosted.paging import Tab, started
 
@@ -33,6 +34,24 @@ def test_published_templates_replace_the_bundled_ones(host):
     assert "In full." in tab.page.text
     style = tab.client.get(re.search(r'/static/style.css[^"]*', tab.page.text)[0])
     assert style.text.endswith("teal; }") and "immutable" in style.headers["Cache-Control"]
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        '{% extends "bundled/paper.html" %}{% block content %}No notes.{{ super() }}{% endblock %}',
+        (bundled("templates") / "paper.html")
+        .read_text()
+        .replace("<noscript>", "No notes.<noscript>"),
+    ],
+    ids=["extended", "copied"],
+)
+@sqlite_only
+def test_a_replaced_paper_keeps_the_frame_of_the_class(host, paper):
+    tab = started(host({"templates/paper.html": paper}, practice=True))
+    for page in (tab.page.text, tab.client.get("/quiz/week/practice/1").text):
+        assert all(text in page for text in ("No notes.", "Sign out", "csrf-token", "data-check"))
+        assert "<style" not in page
 
 
 @pytest.mark.parametrize("name", ["style.css", "widgets/number.html", "site/fragments/marks.html"])

@@ -1,13 +1,19 @@
+import getpass
+
 import pytest
 
+from grader.cli.host_audit import audit
 from grader.core.errors import Place, Problem
 from grader.web.hosted.app import create_app
-from grader.web.hosted.classroom import Classroom
+from grader.web.hosted.classroom import AuditFault, Classroom
 from grader.web.hosted.course.first_audit import audit_first
 from grader.web.hosted.course.publishing import preview, publish
 from grader.web.hosted.grades import reports
+from grader.web.hosted.grades.reports import class_progress
 from grader.web.hosted.refusals import Conflict
+from grader.web.hosted.workers.jobs import sweep
 from tests.web.hosted.calls import CODE, DOUBLE, WEEK, check, run_jobs, send_code, started, state
+from tests.web.hosted.paging import text_of
 
 
 def test_a_mended_key_is_previewed_and_then_applied(host):
@@ -67,7 +73,7 @@ def test_a_broken_course_never_replaces_the_served_one(host, old, new, message):
 
 @pytest.mark.parametrize("database", [None])
 def test_only_what_was_audited_and_previewed_is_published(host):
-    hosted = host(options={"audit": lambda _: [Problem(Place(), "Unfair.")]})
+    hosted = host(options={"audit": lambda *_: [AuditFault(Problem(Place(), "Unfair."))]})
     hosted.edit("exercises/seven.yaml", "'7'", "'8'")
     version = preview(hosted.classroom).version
     with pytest.raises(Conflict, match="Unfair"):
@@ -117,13 +123,73 @@ def test_the_command_audits_and_asks(host, cli):
     assert "week: s1: 0 -> 2" in unanswered.output and state(client)["score"] == 0
     cli("publish", "--course", hosted.root, "--despite-audit", "--yes")
     assert state(client)["score"] == 2
+    log = text_of(hosted.client("boss", "instructor").get("/log"))
+    assert f"(By {getpass.getuser()}, with 'grader publish'.)" in log and "the server" not in log
 
 
 @pytest.mark.parametrize("database", [None])
 def test_a_fault_that_a_class_began_with_is_reported_and_holds_up_no_other_edit(host, cli, caplog):
     # The quiz "week" shows a key that "test" hides.
-    hosted = host({"exercises/test.quiz.yaml": {"exercises": ["seven"], "reveal": "nothing"}})
+    files = {"exercises/test.quiz.yaml": {"exercises": ["seven"], "reveal": "nothing"}}
+    hosted = host(files, options={"audit": audit})
     audit_first(hosted.classroom)
     assert "error: exercises/test.quiz.yaml" in caplog.text
     hosted.edit("exercises/add.yaml", "2 * a", "3 * a")
     assert "Published." in cli("publish", "--course", hosted.root).output
+
+
+def doubt_seven(course, exercises, before):
+    return [] if before else [AuditFault(Problem(Place(), "It takes 8 too."), "seven")]
+
+
+def standings(hosted):
+    for _ in range(2):
+        sweep(hosted.classroom)
+        run_jobs(hosted.classroom.queue)
+    return [line.standing for line in class_progress(hosted.classroom, "week")]
+
+
+@pytest.mark.parametrize("database", [None])
+def test_a_key_that_marks_wrongly_holds_its_grades_until_they_are_accepted(host, cli):
+    part = {"type": "number", "answer": "7.001", "decimals": 1}
+    part["mistakes"] = [{"answer": "7.002", "feedback": "Too large."}]
+    hosted = host({"exercises/seven.yaml": {"parts": {"n": part}}}, options={"audit": audit})
+    check(started(hosted), n="7.0")
+    check(started(hosted, "s2"), "add", next="1")
+    assert standings(hosted) == ["review", "graded"]
+    refused = cli("publish", "--course", hosted.root)
+    assert (refused.exit_code, "which is marked correct" in refused.output) == (2, True)
+    assert cli("publish", "--course", hosted.root, "--despite-audit").exit_code == 0
+    assert standings(hosted) == ["graded", "graded"]
+
+
+def test_a_doubt_lasts_until_its_own_exercise_is_mended(host):
+    hosted = host(options={"audit": doubt_seven})
+    client, boss = started(hosted), hosted.client("boss", "instructor")
+    check(client, n="7")
+    assert standings(hosted) == ["review"] and state(client)["provisional"]
+    assert "marks some answers wrongly" in boss.get("/gradebook").text
+    assert "It takes 8 too." in boss.get("/publish").text
+    assert "audit" not in client.get("/quiz/week").text
+    hosted.edit("exercises/add.yaml", "2 * a", "3 * a")
+    publish(hosted.classroom, None)
+    assert standings(hosted) == ["review"]
+    hosted.edit("exercises/seven.yaml", "'7'", "'8'")
+    assert [each.standing for each in preview(hosted.classroom).changes] == ["graded"]
+    publish(hosted.classroom, None)
+    assert standings(hosted) == ["graded"]
+    assert "marks some answers wrongly" not in boss.get("/gradebook").text
+
+
+@pytest.mark.parametrize("database", [None])
+@pytest.mark.parametrize(("mended", "standing"), [(False, "review"), (True, "graded")])
+def test_a_first_audit_that_is_lost_is_run_again(host, mended, standing):
+    hosted = host(options={"audit": lambda *_: 1 / 0})
+    check(started(hosted), n="7")
+    assert standings(hosted) == ["graded"]
+    hosted.classroom.audit = doubt_seven
+    if mended:
+        hosted.edit("exercises/seven.yaml", "'7'", "'8'")
+        publish(hosted.classroom, None)
+    hosted.clock.now += 600
+    assert standings(hosted) == [standing]

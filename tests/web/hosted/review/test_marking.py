@@ -8,6 +8,7 @@ from grader.web.hosted.attempts import staff
 from grader.web.hosted.course.publishing import publish
 from grader.web.hosted.grades.reports import grade_changes
 from grader.web.hosted.review import release
+from tests.web.hosted.calls import save, started
 from tests.web.hosted.marking import (
     ESSAY,
     PATH,
@@ -220,3 +221,17 @@ def test_a_regrade_goes_to_the_queue_and_its_answer_comes_back(host):
     switch(hosted, "close-regrades")
     assert student.post("/quiz/week/regrade", data=form).status_code == 409
     assert "Ask for a regrade" not in student.get("/quiz/week").text
+
+
+@pytest.mark.parametrize("database", [None])
+@pytest.mark.parametrize(
+    ("exercises", "score"),
+    [(["why"], "This is not marked yet."), (["why", "seven"], "Your score so far: 2 of 6")],
+)
+def test_an_unmarked_essay_is_not_shown_as_a_zero(host, exercises, score):
+    client = started(with_essay(host, exercises=exercises))
+    save(client, "why", explain="It overshoots.")
+    save(client, n="7")
+    client.post("/api/v1/quizzes/week/hand-in")
+    page = text_of(client.get("/quiz/week"))
+    assert score in page and "– / 4 4 points to be marked" in page and "0 / 4" not in page

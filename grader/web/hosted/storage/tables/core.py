@@ -62,6 +62,16 @@ settings = Table(
     required("value", Text),
 )
 
+# The requests that all servers have counted, in the window of a rate limit that `ends` then.
+request_counts = Table(
+    "request_counts",
+    metadata,
+    # The SHA-256 of the limit's name and of whoever is counted.
+    Column("digest", Text, primary_key=True),
+    Column("ends", Double, primary_key=True),
+    required("requests", Integer),
+)
+
 course_files = Table(
     "course_files",
     metadata,
@@ -80,6 +90,13 @@ publications = Table(
     person_key("author", nullable=True),
     required("reason", Text),
     required("made", Double),
+    # When its audit is due, if it was served before it had one.
+    Column("audit_at", Double),
+)
+
+# The faults by which the first audit showed that an exercise marks some answers wrongly.
+doubts = Table(
+    "doubts", metadata, serial_key(), required("exercise", Text), required("message", Text)
 )
 
 quiz_states = Table(
