@@ -68,8 +68,8 @@ def test_every_change_of_a_grade_is_logged(host):
     staff.decide(*acting(hosted))
     log = reports.grade_changes(hosted.classroom, "week", hosted.person("s1"))
     assert [(each.before, each.after, each.author, each.reason) for each in log[::-1]] == [
-        (None, 1.5, "s1", "Checked answers."),
-        (1.5, 2, "t", "Why (due: 1 day)"),
+        (None, 1, "s1", "Checked answers."),
+        (1, 2, "t", "Why (due: 1 day)"),
         (2, 3, "t", "Why"),
         (3, None, "t", "Why"),
         (None, 2, "t", "Why"),
