@@ -71,7 +71,7 @@ def _chains(text: str, read: Reader) -> Iterator[_Chain]:
         let = _LET.match(line)
         sides = [side.text for side in sides_of(line[let.end() if let else 0 :])]
         labels = []
-        while len(sides) > 1 and _is_name(sides[0], read):
+        while len(sides) > 1 and _is_name(sides[0], read, is_first=not labels):
             labels.append(sides.pop(0))
         label = next(filter(None, labels), "")
         if label or not labels:
@@ -89,17 +89,24 @@ def _chains(text: str, read: Reader) -> Iterator[_Chain]:
 
 
 def _statements(line: str) -> list[str]:
-    """Parts `u = x^2, v = sin x`, but not the conditions of a piecewise formula."""
-    return _BETWEEN.split(line) if "=" in line and not re.search(r"[<>]|\bif\b", line) else [line]
+    """Parts `u = x^2, v = sin x` and `a = b; c`, but not a piecewise formula or a matrix."""
+    if "=" not in line or re.search(r"[<>]|\bif\b", line):
+        return [line]
+    pieces = [line] if "[" in line else re.split(r"(?<!\\); +", line)
+    return [statement for piece in pieces for statement in _BETWEEN.split(piece)]
 
 
-def _is_name(side: str, read: Reader) -> bool:
+def _is_name(side: str, read: Reader, is_first: bool) -> bool:
     if not is_label(side):
         return False
     if "(" in side and is_initial(side.partition("(")[0]):
         return True
     try:
-        read(side, ())
+        # The d/dx(sin x) that starts a line names what follows. Anywhere else it is a step.
+        if is_first and len(_OPERATOR.findall(side)) < 2:
+            read(side, ())
+        else:
+            _formula(side, {}, read)
     except Unreadable:
         return True
     return False
