@@ -20,6 +20,9 @@ from grader.platforms.roster import Roster
 from grader.submission.finder import SHEET, named_as_sheet
 from grader.submission.stores import base_name
 
+# Each hint compares an id with the whole roster.
+_MOST_HINTS = 50
+
 
 class Enrolment(Struct, frozen=True):
     """Everything about one student that their grade depends on, besides the work itself."""
@@ -178,7 +181,8 @@ def _assign(
                 decided[owner.id] = joined([own, {id: override}])[id]
                 names.setdefault(owner.id, [owner.id]).append(id)
             done = bool(owner or _left_out(stray))
-            hint = "" if done else suggest(id, (student.id for student in directory.students))
+            hinted = not done and len(unowned) < _MOST_HINTS
+            hint = suggest(id, (student.id for student in directory.students)) if hinted else ""
             message = f"The override on line {place_of(id).line} is for nobody in the class.{hint}"
             unowned.append(Unowned(id, ReviewItem(str(id), "unmatched", message), decided=done))
     return decided, names, unowned

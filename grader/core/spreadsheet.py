@@ -14,6 +14,7 @@ from grader.core.ids import fold
 from grader.core.inert import inert
 
 MAX_BYTES = 50_000_000
+MAX_ROWS = 200_000
 SEPARATORS = ",;\t"
 # Also after a semicolon, tab or line break, where another locale's spreadsheet starts a cell.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠].)""", re.S)
@@ -36,10 +37,12 @@ def read_rows(text: str, separator: str, file: str) -> Iterator[Row]:
     """The rows that are not blank."""
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, strict=True)
-    line = 1
+    line, count = 1, 0
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
+                if (count := count + 1) > MAX_ROWS:
+                    raise GraderError(Problem(Place(file), f"This has over {MAX_ROWS:,} rows."))
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:

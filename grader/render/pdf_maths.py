@@ -67,6 +67,13 @@ def _symbols(text: str) -> str:
 
 def typst_maths(mathml: str) -> str:
     """Typst markup that uses templates/fitting.typ. Raises ValueError rather than lose anything."""
+    try:
+        return _typst_maths(mathml)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def _typst_maths(mathml: str) -> str:
     root = mathml_tree(mathml)
     check_known(root)
     display = root.get("display") == "block"

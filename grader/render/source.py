@@ -21,6 +21,7 @@ TAGS = frozenset(
     )
 )
 _NEED_NO_END = frozenset({"br", "hr", "img"})
+# Groups repeat by the run, not the character: each repeat takes memory, and an image is megabytes.
 _NEXT = re.compile(
     r"""
     (?=[$\\`<d(*_])(?:
@@ -32,14 +33,14 @@ _NEXT = re.compile(
     | \\\((?P<inline>(?:\\.|[^\\\n]|\n(?![ \t]*\n))+?)\\\)
     | \$(?P<dollars>(?:
         \\text[a-z]*\{[^{}$]*(?:\$[^$]+\$(?:[^{}$]|\{[^{}$]*\})*)+\}
-        | \\. | [^\\\n$`] | \n(?![ \t]*\n)
+        | \\. | [^\\\n$`]+(?![^\\\n$`]) | \n(?![ \t]*\n)
       )+)\$
     | (?P<kept>\\. | (?<!(?<!\\)`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)
         | <!--.*?--> | data:image/[^\s)"'>]+
         | <(?:https?|mailto):[^\s<>]+> | <[\w.+-]+@[\w.-]+> | (?<=\]\()<[^<>\n]+>)
     | (?P<tag></?(?P<element>[a-zA-Z]\w*)
         (?:\s+(?:open|[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)))*\s*/?>)
-    | (?<=\])\((?=(?P<address>(?:[^()\n]|\([^()\n]*\))*))
+    | (?<=\])\((?=(?P<address>[^()\n]*(?:\([^()\n]*\)[^()\n]*)*))
     | (?P<stars>\*+)
     | (?P<dunder>\b__[a-z]+__\b)
     | [$<]

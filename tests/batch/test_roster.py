@@ -43,6 +43,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(folder, content):
         (CLEAN + '9,"Open\n10,Lost', "r.csv:4: This row is not valid CSV"),
         (CLEAN + "1.23457E+11,Long", "rounded this id"),
         (b"PK\x03\x04", "Save it as CSV"),
+        pytest.param("id\n" + "1\n" * 200_000, "over 200,000 rows", id="long"),
     ],
 )
 def test_a_doubtful_roster_is_refused(folder, content, message):

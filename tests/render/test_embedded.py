@@ -2,11 +2,13 @@
 
 import base64
 import io
+import tracemalloc
 
 import pytest
 from pypdf import PdfReader
 
 from grader.render.handout import handout_files
+from grader.render.source import pieces_of
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
@@ -57,3 +59,14 @@ def test_markdown_has_it_in_a_file_and_the_sheet_describes_it(render):
 def test_code_is_left_alone_and_a_missing_image_is_named(render):
     page = render("`![](pic.png)` ![](gone.png)", "html")["quiz.html"].decode()
     assert "<code>![](pic.png)</code> <code>[Missing image: gone.png]" in page
+
+
+@pytest.mark.parametrize("before", ["", "It costs $5. "])
+def test_an_images_data_takes_little_memory_to_pass_over(before):
+    text = f"{before}![A photo](data:image/png;base64,{'A' * 200_000})"
+    tracemalloc.start()
+    try:
+        list(pieces_of(text))
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(text)
+    finally:
+        tracemalloc.stop()

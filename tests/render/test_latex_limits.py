@@ -1,6 +1,7 @@
 import pytest
 
 from grader.render.latex import mathml
+from grader.render.pdf_maths import typst_maths
 
 
 @pytest.mark.parametrize(
@@ -50,3 +51,8 @@ def test_other_brackets_are_not_counted(piece):
 def test_deep_nesting_is_refused(depth, words):
     with pytest.raises(ValueError, match=words):
         mathml("{x" * depth + "}" * depth)
+
+
+def test_what_is_too_deep_for_a_pdf_is_refused():
+    with pytest.raises(ValueError, match="nested too deeply"):
+        typst_maths(mathml("\\sqrt{" * 440 + "x" + "}" * 440))
