@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -23,9 +24,15 @@ FILE = "report.html"
 _SEARCHES = f"{RUN_FOLDER}/searches.json"
 
 
+class ReportFiles(NamedTuple):
+    files: dict[str, bytes]
+    # What the instructor must hear even without opening the report.
+    notices: list[str]
+
+
 def report_files(
     pool: WorkerPool, history: History, records: Sequence[Record], items: Sequence[ReviewItem]
-) -> dict[str, bytes]:
+) -> ReportFiles:
     course = pool.marker.course
     _, settings, plans = course.quiz(history.quiz)
     searches = _searches(pool, history, records)
@@ -33,12 +40,13 @@ def report_files(
     for item in items:
         if item.kind not in ("unmatched", "override"):
             items_of.setdefault(item.student, []).append(item)
+    report = view_report(plans, records, items, searches, _link)
     page = fill(
         course.root,
         "class/report.html",
         course=course.title,
         title=settings.title or history.quiz,
-        report=view_report(plans, records, items, searches, _link),
+        report=report,
         records={record.student: record for record in records},
         quoted=partial(json.dumps, ensure_ascii=False),
         items_of=items_of,
@@ -46,7 +54,10 @@ def report_files(
         fold=fold,
         changes=[change for change in history.changes if change.run == history.run],
     )
-    return {FILE: page.encode(), _SEARCHES: msgspec.json.encode(searches, enc_hook=str)}
+    return ReportFiles(
+        {FILE: page.encode(), _SEARCHES: msgspec.json.encode(searches, enc_hook=str)},
+        [f"Check the key of {part.name}. {part.doubt}" for part in report.parts if part.doubt],
+    )
 
 
 def _link(record: Record) -> str:

@@ -147,8 +147,10 @@ class ClassRun:
                 names = self.upload.file, class_folder.upload_copy(self.upload.file)
                 contents |= dict.fromkeys(names, self.upload.content(records))
                 notices += self.upload.notices(records)
+            reported = report.report_files(pool, new, records, grades.review_items)
+            notices += reported.notices
             contents |= {
-                **report.report_files(pool, new, records, grades.review_items),
+                **reported.files,
                 history.CHANGES: history.changes_csv(new),
                 history.FILE: msgspec.json.encode(new, enc_hook=str),
             }

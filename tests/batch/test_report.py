@@ -125,7 +125,9 @@ def test_a_wrong_key_is_flagged_and_a_second_run_searches_nothing(room, monkeypa
     assert "Check the key of ex::p.</strong> 28 of the 32 who answered got it wrong." in page
     assert "fit the key “a * b + c”." in page
     monkeypatch.setattr(search, "_methods", None)
-    assert (room.grade(work).exit_code, room.read("report.html")) == (0, page)
+    again = room.grade(work)
+    assert (again.exit_code, room.read("report.html")) == (0, page)
+    assert "Note: Check the key of ex::p. 28 of the 32" in again.output
 
 
 @pytest.mark.parametrize("wrong_row", [None, 4])

@@ -89,7 +89,7 @@ def _in_place_of(node: ast.expr, source: str, scope: Replacements) -> Iterator[t
             start = {ast.Sub: "-", ast.Div: "1 / "}.get(type(node.op), "")
             yield f"{start}({right})", f"the {noun} {left} is dropped"
         sign = _OPPOSITES[type(node.op)]
-        yield f"({left}) {sign} ({right})", f"{_text(source, node)} is worked out with {sign}"
+        yield f"({left}) {sign} ({right})", f"the operator before {right} is changed to '{sign}'"
         if isinstance(node.op, ast.Sub | ast.Div):
             own = "-" if adds else "/"
             yield f"({right}) {own} ({left})", f"{_text(source, node)} is the wrong way round"
