@@ -65,6 +65,7 @@ class AttemptRecord(Struct, kw_only=True):
     closes: float | None = None
     ended: float | None = None
     handed_in: bool = False
+    late_by_exercise: bool = False
     work: Work = Work()
     revision: int = 0
     # In order. Those that are outdone are left out, unless the whole history was asked for.
@@ -278,6 +279,7 @@ def _attempt(
         closes=row.closes,
         ended=row.ended,
         handed_in=row.handed_in,
+        late_by_exercise=row.late_by_exercise,
         work=_decode(row.work, type=Work),
         revision=row.revision,
         tries=sorted(own, key=lambda each: (each.number, each.exercise)),

@@ -161,7 +161,9 @@ def score_try(
     """
     marks = marks_of(variant, made)
     first = min((each.made for each in attempt.tries), default=0)
-    owed = _share(_lateness(progress, paper, first), paper, variant)
+    owed = (
+        0 if attempt.late_by_exercise else _share(_lateness(progress, paper, first), paper, variant)
+    )
     if made is None:
         return Scored(None, marks, owed, "", total([-owed]), total([-owed]))
     credit, ceiling = float(progress.rules.tries.credit(made.number)), _ceiling(marks)

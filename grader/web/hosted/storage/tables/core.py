@@ -146,6 +146,8 @@ attempts = Table(
     Column("closes", Double, index=True),
     Column("ended", Double),
     required("handed_in", Boolean),
+    # Begun under revision 0001, where lateness cost an exercise at most what it had earned.
+    required("late_by_exercise", Boolean, default=False),
     # JSON: the saved answers and files. `revision` counts the saves that changed them.
     required("work", Text),
     required("revision", Integer),

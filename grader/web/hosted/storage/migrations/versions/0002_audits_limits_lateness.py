@@ -1,4 +1,4 @@
-"""The first audit's doubts, and rate limits that all servers share."""
+"""The first audit's doubts, rate limits that all servers share, and each attempt's late rule."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,3 +23,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", "ends", name=op.f("pk_request_counts")),
     )
     op.add_column("publications", sa.Column("audit_at", sa.Double(), nullable=True))
+    # The attempts that exist by now keep the rule that they were graded by.
+    earlier = sa.Column("late_by_exercise", sa.Boolean(), nullable=False, server_default=sa.true())
+    op.add_column("attempts", earlier)
