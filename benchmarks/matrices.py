@@ -30,6 +30,15 @@ FAMILIES = [
     ),
     ("K*X.T@multiply(y, step(X@w))", ["X.T@diag(step(X@w))@y*K"], ["K*X.T@y"]),
 ]
+# A loss, and gradients that write its kink in other ways.
+KINKED = [
+    ("y^T relu(K X w)", ["K X^T (y ⊙ (1 + sign(X w))/2)", "K X^T (y ⊙ (relu(X w) > 0))"]),
+    (
+        "K sum(max(0, 1 - y ⊙ X w))",
+        ["-K X^T (y ⊙ (y ⊙ X w < 1))", "-K Σ_i (y_i w^T x_i < 1) y_i x_i"],
+    ),
+    ("K ||X w - y||_1", ["K X^T (2(X w > y) - 1)", "-K X^T sign(y - X w)"]),
+]
 
 
 def ours(key: str, answer: str) -> bool:
@@ -76,6 +85,19 @@ def key_time(loss: str) -> float:
     return (time.process_time() - start) * 1000
 
 
+def kinked_time(constant: str) -> float:
+    setting, times = Setting({}, str, Dice("benchmark"), Path()), []
+    for loss, answers in KINKED:
+        part = Derivative(of=loss.replace("K", constant), wrt="w", variables=SHAPES)
+        form, key = part.form(setting), part.key(setting)
+        for answer in answers:
+            start = time.process_time()
+            (verdict,) = part.compare(form.read(answer.replace("K", constant)).value, key)
+            times.append((time.process_time() - start) * 1000)
+            assert verdict.status == "correct"
+    return sum(times) / len(times)
+
+
 def measure() -> Iterator[Figure]:
     cases = symbolic.rows(FAMILIES)
     ours("X w", "X^T y")
@@ -84,6 +106,9 @@ def measure() -> Iterator[Figure]:
     yield Figure("One matrix answer, read and decided", mean, "ms", "simplify", slow, "1/100")
     yield Figure("The same", mean, "ms", "a scalar formula", scalar, "5 times")
     yield Figure(f"Right verdicts of {len(cases)}", right, "rows", "simplify", fewer, "all")
+    kinked_time("2")
+    name = "A right gradient with its kink written in another way"
+    yield Figure(name, kinked_time("3"), "ms", "a scalar formula", scalar, "5 times")
     key_time("||X w||^2")
     logistic = "-y^T ln(sigmoid(X w)) - (1 - y)^T ln(1 - sigmoid(X w))"
     yield Figure("Deriving the logistic loss's gradient", key_time(logistic), "ms")

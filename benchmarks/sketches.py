@@ -16,6 +16,7 @@ from grader.answers.base import Setting
 from grader.answers.sketch.curve import curve_of, simplified
 from grader.answers.sketch.form import written
 from grader.answers.sketch.part import Sketch
+from grader.answers.sketch.scheme import scheme_of
 from grader.answers.sketch.trace import farthest
 from grader.maths.expressions import namespace
 
@@ -145,13 +146,34 @@ def main(count=100, seed=0):
         print(f"{name:16}", *row, missed)
     for label in total:
         print(f"{label}: full marks for {full[label]} of {total[label]}")
-    parts = {name: part_for(name) for name in KEYS}
-    dice = random.Random(seed)
-    work = [(p, hand(KEYS[n][0], p.form(SETTING), "wobble", dice)) for n, p in parts.items()] * 10
-    start = time.process_time()
-    for part, text in work:
-        marked(part, text)
-    print(f"Key, reading and marking: {(time.process_time() - start) / len(work) * 1000:.1f} ms")
+
+
+def mean_time(wrong):
+    """Of a key, reading and marking. A wrong sketch is also tried against up to three mistakes."""
+    dice, times = random.Random(wrong), []
+    for name, (source, *_, confused) in KEYS.items():
+        part = part_for(name)
+        text = hand(confused[0] if wrong else source, part.form(SETTING), "wobble", dice)
+        mistakes = [*confused, f"0.9 * ({source})", f"0.1 + ({source})"][:3] if wrong else []
+        # As for a student whose numbers nobody before has had.
+        scheme_of.cache_clear()
+        start = time.process_time()
+        key = part.key(SETTING)
+        value = part.observe(part.form(SETTING).read(text).value, key, None)
+        part.compare(value, key)
+        for mistake in (part.mistaken(f"lambda x: {each}") for each in mistakes):
+            mistake.compare(value, mistake.key(SETTING))
+        times.append((time.process_time() - start) * 1000)
+    return sum(times) / len(times)
+
+
+def measure():
+    from benchmarks import symbolic
+    from benchmarks.figures import Figure
+
+    scalar, _ = symbolic.run(symbolic.ours, symbolic.rows(symbolic.ACTIVATIONS + symbolic.GENERAL))
+    for name, wrong in [("A right sketch", False), ("A wrong sketch, with three mistakes", True)]:
+        yield Figure(name, mean_time(wrong), "ms", "a scalar formula", scalar, "5 times")
 
 
 if __name__ == "__main__":

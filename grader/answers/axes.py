@@ -77,7 +77,8 @@ def function_of(source: str, names: dict[str, Any]) -> Function:
 
 
 def sample(source: str, f: Function, x: Scale) -> list[Point]:
-    across = (x.low + x.span * step / _SAMPLES for step in range(_SAMPLES + 1))
+    low, span = x.low, x.span
+    across = [low + span * step / _SAMPLES for step in range(_SAMPLES + 1)]
     run = [(at, value if abs(value := f(at)) < 1e100 else math.nan) for at in across]
     if all(math.isnan(value) for _, value in run):
         raise fault(source, f"'{source}' has no value from {x.low:g} to {x.high:g}. Change 'x'.")
@@ -87,12 +88,14 @@ def sample(source: str, f: Function, x: Scale) -> list[Point]:
 def unbroken(run: Sequence[Point], y: Scale) -> Iterator[Sequence[Point]]:
     """Splits a curve where it is undefined, jumps or passes a pole."""
     rises = [0.0, *(b[1] - a[1] for a, b in pairwise(run)), 0.0]
-    start = 0
+    start, least = 0, y.span / 30
     for at in range(1, len(run)):
-        before, rise, after = rises[at - 1 : at + 2]
+        if abs(rise := rises[at]) <= least:
+            continue
+        before, after = rises[at - 1], rises[at + 1]
         jump = abs(rise) > 8 * max(abs(before), abs(after))
         pole = rise * before < 0 and rise * after < 0 and abs(rise) > y.span / 2
-        if math.isnan(rise) or pole or (jump and abs(rise) > y.span / 30):
+        if math.isnan(rise) or pole or jump:
             if not math.isnan(run[start][1]):
                 yield run[start:at]
             start = at

@@ -54,7 +54,7 @@ class FormulaForm(Form, frozen=True, tag="formula"):
             other = printing.typed(answer.readings[1])
             note = f"This can also be read as {other}, and is right if either is. {note}".strip()
         if broken := Rules(self.require, self.forbid).broken_by(tree):
-            note = f"{broken[1]} {note}".strip()
+            note = f"{broken.advice} {note}".strip()
         return Reading(answer, printing.typed(tree), printing.latex(tree), note)
 
     def space(self) -> Space:

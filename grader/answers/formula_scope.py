@@ -138,7 +138,7 @@ def part_names(name: str, complex: Collection[str]) -> tuple[str, ...]:
 
 
 def complex_variables(key: Node, listed: Collection[str]) -> tuple[str, ...]:
-    """Those listed, and those whose part the key takes: Re(z) would be idle for a real z."""
+    """Those listed, and those inside Re, Im, conj or arg, which a real variable would not need."""
     found = set(listed)
     for node in nodes(key):
         if node.op in COMPLEX_SPELLINGS.values() and Node("i") not in nodes(node):

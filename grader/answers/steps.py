@@ -14,11 +14,11 @@ from grader.answers.formula_key import FormulaKey
 from grader.core.errors import CourseError, Unreadable
 from grader.core.results import Verdict
 from grader.maths.formulas import printing
-from grader.maths.formulas.answers import Target, mark_answer
+from grader.maths.formulas.answers import mark_answer
 from grader.maths.formulas.budget import Exhausted
 from grader.maths.formulas.domains import shapes_in
 from grader.maths.formulas.readings import TypedFormula
-from grader.maths.formulas.relations import Relation, without_constants
+from grader.maths.formulas.relations import Relation, Target, without_constants
 from grader.maths.formulas.tree import ONE, Node, free_names
 from grader.maths.steps import Working
 from grader.maths.steps.slips import Slip, explained, is_one_term_off, suspects, unsettled
@@ -93,9 +93,9 @@ def mark_working(
             own = judge(step)
             why = _why(before, tree, verdict if own.earned else own, target)
             second, carried = _followed(steps[at:], tree, key)
-            earnest = carried and before is not None and _is_earnest(before, tree, key)
+            attempted = carried and before is not None and _is_attempt(before, tree, key)
             text, also = working.steps[numbers[at] - 1].text, second and numbers[at + second - 1]
-            return Slip(numbers[at], text, why, also, carried, earnest).marked(share)
+            return Slip(numbers[at], text, why, also, carried, attempted).marked(share)
     return final
 
 
@@ -123,7 +123,7 @@ def _asides(working: Working, steps: Sequence[TypedFormula], target: Target) -> 
     return found
 
 
-def _is_earnest(before: Node, slip: Node, key: FormulaKey) -> bool:
+def _is_attempt(before: Node, slip: Node, key: FormulaKey) -> bool:
     from grader.maths.formulas.core import lowered
 
     if key.scope.shapes or key.complex is not None:

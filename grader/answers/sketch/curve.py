@@ -30,12 +30,14 @@ def is_visible(point: Point) -> bool:
 def curve_of(source: str, function: Function, x: Scale, y: Scale) -> KeyCurve:
     samples = sample(source, function, x)
     places = {across: at for at, (across, _) in enumerate(samples)}
+    width, height = x.span, y.span
     pieces = []
     for run in unbroken(samples, y):
         first, last = places[run[0][0]], places[run[-1][0]]
         start = _towards_break(function, run[0], samples[first - 1]) if first else []
         end = _towards_break(function, run[-1], samples[last + 1]) if samples[last + 1 :] else []
-        whole = [(x.share(across), y.share(up)) for across, up in (*start[::-1], *run, *end)]
+        points = (*start[::-1], *run, *end)
+        whole = [((across - x.low) / width, (up - y.low) / height) for across, up in points]
         # A value that stands alone, such as sign(0), cannot be drawn as a curve.
         if whole[-1][0] - whole[0][0] > 1e-4:
             pieces.append(tuple(whole))
@@ -57,7 +59,8 @@ def _towards_break(function: Function, last: Point, beyond: Point) -> list[Point
 
 
 def _on_axes(piece: Sequence[Point]) -> Iterator[list[Point]]:
-    for visible, group in groupby(range(len(piece)), lambda at: is_visible(piece[at])):
+    shown = list(map(is_visible, piece))
+    for visible, group in groupby(range(len(piece)), shown.__getitem__):
         if visible:
             indexes = list(group)
             first, last = indexes[0], indexes[-1]

@@ -22,20 +22,40 @@ _MOST_ADVICE = 3
 
 
 class Scheme:
+    """Each thing is worked out on first use, since a listed mistake seldom needs them all."""
+
     def __init__(self, curve: KeyCurve) -> None:
-        self.curve, self._key = curve, Trace(curve.visible)
-        self._points = self._key.between(0, 1)
-        self.height, self.turns = _height(self._points), len(turns(self._points, _SLIGHT))
+        self.curve = curve
+
+    @cached_property
+    def _key(self) -> Trace:
+        return Trace(self.curve.visible)
+
+    @cached_property
+    def _points(self) -> list[Point]:
+        return self._key.between(0, 1)
+
+    @cached_property
+    def height(self) -> float:
+        return _height(self._points)
+
+    @cached_property
+    def turns(self) -> int:
+        return len(turns(self._points, _SLIGHT))
 
     @cached_property
     def _features(self) -> list[Feature]:
-        return [*self._each_feature()]
-
-    def _each_feature(self) -> Iterator[Feature]:
-        yield from self._breaks()
+        found = [*self._breaks()]
         for run in self.curve.visible:
-            yield from self._shape(run)
-            yield from self._crossings(run)
+            found += [*self._shape(run), *self._crossings(run)]
+        return found + self._course()
+
+    def _cheapest_first(self) -> Iterator[Feature]:
+        """The same features, each found only when it is reached."""
+        yield from self._breaks()
+        for find in (self._crossings, self._shape):
+            for run in self.curve.visible:
+                yield from find(run)
         yield from self._course()
 
     def mark(self, ink: Trace) -> Verdict:
@@ -49,7 +69,7 @@ class Scheme:
     def fits(self, ink: Trace) -> bool:
         """Whether `mark` would give full marks. It stops at the first feature that is missed."""
         return any(
-            all(feature.is_met(reading) for feature in self._each_feature())
+            all(feature.is_met(reading) for feature in self._cheapest_first())
             and features.covers(self._key).is_met(reading)
             and not self._refusal(reading)
             for reading in _readings(ink)

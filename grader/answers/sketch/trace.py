@@ -31,7 +31,7 @@ class Trace:
         for stroke in strokes:
             for start, end in pairwise(stroke):
                 self._add(*((start, end) if start <= end else (end, start)))
-        self.passes = {column: _merged(passes) for column, passes in self.passes.items()}
+        self.passes = {column: _merged(each) for column, each in self.passes.items()}
         self.spans = {column: (each[0][0], each[-1][1]) for column, each in self.passes.items()}
         self.heights = {column: (low + high) / 2 for column, (low, high) in self.spans.items()}
 

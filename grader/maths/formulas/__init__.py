@@ -23,7 +23,8 @@ def check_expression(answer: str, expected: str, variables: Variables | None = N
     By default they are the letters in `expected`. An answer that cannot be read is `invalid`.
     Raises `CourseError` when `expected` or `variables` cannot be used.
     """
-    from grader.maths.formulas.answers import Target, mark_answer
+    from grader.maths.formulas.answers import mark_answer
+    from grader.maths.formulas.relations import Target
     from grader.maths.formulas.scopes import BadSource, letters_in, read_scope
 
     listed = variables is not None

@@ -6,8 +6,6 @@ from grader.maths.formulas.relations import Target
 from grader.maths.formulas.tree import Node, free_names
 from grader.maths.sides import neither
 
-__all__ = ["Target", "mark_answer"]
-
 _RANK = {"correct": 0, "review": 1, "partial": 2}
 
 

@@ -60,9 +60,13 @@ def unasked_function(typed: str, prompt: str, key: object) -> Verdict | None:
         if any(_settles(other, call) for other in plain):
             continue
         if not any(_restates(call, asked) for asked in _asked(prompt, str(key))):
-            message = f"Your instructor will check whether '{side[:60]}' is what was asked for."
-            return Verdict("review", message, "unchecked-step")
+            return unchecked_side(side)
     return None
+
+
+def unchecked_side(side: str) -> Verdict:
+    message = f"Your instructor will check whether '{side[:60]}' is what was asked for."
+    return Verdict("review", message, "unchecked-step")
 
 
 def is_function_of_unknown(side: str) -> bool:

@@ -45,9 +45,12 @@ def application(token: Token, arguments: list[Node], inverse: bool) -> Node:
     if token.text == "heaviside" and len(arguments) == 2:
         x, at_zero = arguments
         return call("cases", at_zero, call("==", x, number(0)), call("step", x), TRUE)
-    if name in ("pow", "power", "square"):
-        _count(token, arguments, *((1, 1) if name == "square" else (2, 2)))
-        return call("pow", *[*arguments, number(2)][:2])
+    if name == "square":
+        _count(token, arguments, 1, 1)
+        return call("pow", *arguments, number(2))
+    if name in ("pow", "power"):
+        _count(token, arguments, 2, 2)
+        return call("pow", *arguments)
     _count(token, arguments, *FUNCTIONS[name].takes)
     return call(name, *arguments)
 

@@ -6,6 +6,7 @@ from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.tree import (
+    MIRRORED,
     ONE,
     E,
     Node,
@@ -17,7 +18,6 @@ from grader.maths.formulas.tree import (
 )
 
 _ARGUMENTS = ("x", "y", "z")
-_MIRRORED = {"<": ">", "<=": ">="}
 
 
 @lru_cache(maxsize=2048)
@@ -49,8 +49,8 @@ def _lower(node: Node) -> Node:
         return call("exp", args[1])
     if op in FUNCTIONS and FUNCTIONS[op].meaning:
         return rebuild(filled(_meaning(op), args), folded)
-    if op in _MIRRORED:
-        return call(_MIRRORED[op], folded(minus(args[1], args[0])))
+    if op in ("<", "<="):
+        return call(MIRRORED[op], folded(minus(args[1], args[0])))
     # A comparison with one argument is lowered already, as in the slope of a lowered formula.
     if op in (">", ">=", "==", "!=") and len(args) == 2:
         return call(op, folded(minus(*args)))

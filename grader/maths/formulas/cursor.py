@@ -82,9 +82,7 @@ class Cursor:
         """Whether the current `[` holds entries, as in `[1, 2]`, and not a piecewise formula."""
         depth, parted = 0, False
         for token in reversed(self._ahead):
-            depth += (token.kind in CLOSERS or token.kind == "⟨") - (
-                token.kind in CLOSERS.values() or token.kind == "⟩"
-            )
+            depth += token.nesting + {"⟨": 1, "⟩": -1}.get(token.kind, 0)
             if depth < 0 or (not depth and token.kind in ("if", "else")):
                 return depth < 0 and parted
             parted |= not depth and token.kind in (",", ";")
@@ -98,7 +96,7 @@ class Cursor:
         """Whether a comparison comes before the end of this piece of a piecewise formula."""
         depth = 0
         for token in reversed(self._ahead):
-            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            depth += token.nesting
             if token.kind in COMPARISONS:
                 return True
             if depth < 0 or (not depth and token.kind in ("if", "else", ",", ";")):

@@ -65,8 +65,16 @@ class DerivativeQuestion(NamedTuple):
     space: Space
 
 
-def diagnose(answer: Node, key: Node, question: DerivativeQuestion) -> tuple[str, str] | None:
-    """A code and its feedback."""
+class Cause(NamedTuple):
+    code: str
+    feedback: str
+
+
+def _cause(code: str) -> Cause:
+    return Cause(code, _FEEDBACK[code])
+
+
+def diagnose(answer: Node, key: Node, question: DerivativeQuestion) -> Cause | None:
     function, steps, params, space = question
     return _diagnosed(answer, key, function, steps, tuple(params.items()), space)
 
@@ -79,7 +87,7 @@ def _diagnosed(
     steps: tuple[str, ...],
     params: tuple[tuple[str, Node], ...],
     space: Space,
-) -> tuple[str, str] | None:
+) -> Cause | None:
     """Cached, since a class makes the same few mistakes."""
     with suppress(Exhausted, Unreadable):
         return _Diagnosis(
@@ -173,21 +181,22 @@ class _Diagnosis(Likeness):
         self.function = substitute(question.function, question.params)
         super().__init__(question.space, self.function)
 
-    def run(self) -> tuple[str, str] | None:
+    def run(self) -> Cause | None:
         for code, suspect in self.suspects():
             if self.alike(self.answer, suspect):
-                return code, _FEEDBACK[code]
+                return _cause(code)
         if self.is_multiple(self.answer, self.key):
-            return "constant-factor", _FEEDBACK["constant-factor"]
+            return _cause("constant-factor")
         if self.is_antiderivative():
-            return "antiderivative", _FEEDBACK["antiderivative"]
+            return _cause("antiderivative")
         if side := self.right_side():
-            return "one-side", f"That is right for {side}, but not on the other side of the kink."
+            feedback = f"That is right for {side}, but not on the other side of the kink."
+            return Cause("one-side", feedback)
         function, steps, params, _ = self.question
         for form in dict.fromkeys((_unfolded(function, self.answer), function)):
             for code, slip in _finer_slips(form, steps):
                 if self.alike(self.answer, substitute(slip, params)):
-                    return code, _FEEDBACK[code]
+                    return _cause(code)
         return None
 
     def suspects(self) -> Iterator[tuple[str, Node]]:

@@ -12,7 +12,7 @@ from grader.maths.formulas.domains import REAL, Domain, Space
 from grader.maths.formulas.enclosures import Unsure, sign_of
 from grader.maths.formulas.evaluation import Undefined, ball_at, cost
 from grader.maths.formulas.kinks import cuts, is_solved
-from grader.maths.formulas.monotone import peeled, without_root
+from grader.maths.formulas.monotone import without_monotone, without_root
 from grader.maths.formulas.points import between
 from grader.maths.formulas.ranges import bounds
 from grader.maths.formulas.rational import Polynomial, factored
@@ -47,7 +47,9 @@ def is_empty(conditions: Sequence[SignCondition], space: Space, budget: Budget) 
     if any(not free_names(one.guard) and _fails(one, {}) for one in conditions):
         return True
     conditions = [
-        SignCondition(peeled(guard), sign) for guard, sign in conditions if free_names(guard)
+        SignCondition(without_monotone(guard), sign)
+        for guard, sign in conditions
+        if free_names(guard)
     ]
     used = frozenset().union(*(free_names(guard) for guard, _ in conditions))
     for name, domain in space:
@@ -133,7 +135,7 @@ def _rows(factor: Polynomial, sign: int, space: Space) -> Iterator[_Row]:
 @lru_cache(maxsize=1024)
 def _limits(atoms: tuple[Node, ...], space: Space) -> tuple[_Row, ...]:
     """The bounds of a product of atoms over the whole space."""
-    box = {name: _hull(domain) for name, domain in space}
+    box = {name: _inner_ends(domain) for name, domain in space}
     powers = (Node("pow", (atom, number(atoms.count(atom)))) for atom in dict.fromkeys(atoms))
     term = Node("mul", tuple(powers))
     low, high = bounds(term, box)
@@ -143,7 +145,7 @@ def _limits(atoms: tuple[Node, ...], space: Space) -> tuple[_Row, ...]:
     return tuple({atoms: Fraction(side), (): margin - side * Fraction(end)} for side, end in ends)
 
 
-def _hull(domain: Domain) -> tuple[End, End]:
+def _inner_ends(domain: Domain) -> tuple[End, End]:
     def inside(end: End, side: int) -> End:
         # A multiple of pi is held as a long fraction, which may lie just outside the domain.
         return (
@@ -162,7 +164,7 @@ def _empty_on_a_line(conditions: Sequence[SignCondition], space: Space, budget: 
         budget.spend(len(steps))
         line = [SignCondition(_along(guard, axis), sign) for guard, sign in conditions]
         line = [one for one in line if free_names(one.guard) == {"#"}]
-        if line and _Line(line, domain, budget).is_empty():
+        if line and _OneVariable(line, domain, budget).is_empty():
             return True
     return False
 
@@ -172,7 +174,7 @@ def _along(guard: Node, axis: Node) -> Node:
     return rebuild(guard, lambda node: named("#") if node == axis else node)
 
 
-class _Line:
+class _OneVariable:
     """Conditions on the one variable `#`."""
 
     def __init__(self, conditions: list[SignCondition], domain: Domain, budget: Budget) -> None:

@@ -29,12 +29,12 @@ from grader.maths.formulas.regions import Regions
 from grader.maths.formulas.tree import ONE, Node, free_names, nodes
 
 WORK = 200_000
-_PRECISIONS = (192, 512, 2048)
-_BOX_BITS = _PRECISIONS[1]
+PRECISIONS = (192, 512, 2048)
+_BOX_BITS = PRECISIONS[1]
 # Values agree when they share this many bits, which is 30 digits.
-_AGREEMENT = 100
+AGREEMENT_BITS = 100
 # Agreement is clear when even the smallest term of a sum kept this many bits.
-_SPARE = 64
+SPARE_BITS = 64
 
 
 class Sample(NamedTuple):
@@ -100,8 +100,8 @@ class Comparison:
             return Equivalence("proved")
         if not self.seen("same"):
             return Equivalence("undecided")
-        for sample in self._doubts():
-            if not (decision := self._continued(sample)).equal:
+        for sample in self._unclear_samples():
+            if not (decision := self._compared_by_form(sample)).equal:
                 return decision
         found = self._found_every_region() and self._agrees_at_every_step()
         return Equivalence("sampled" if found else "undecided")
@@ -117,12 +117,12 @@ class Comparison:
         )
 
     def _found_every_region(self) -> bool:
-        # Many cases ask for the same guard at the same point, which is paid for once.
+        # Many cases ask for the same guard at the same point, which counts against the budget once.
         known: dict[tuple[Node, int], arb | None] = {}
 
         def value(tree: Node, point: Point) -> arb | None:
             if (tree, id(point)) not in known:
-                found, _ = self._value(tree, point, _PRECISIONS[0])
+                found, _ = self._value(tree, point, PRECISIONS[0])
                 known[tree, id(point)] = None if isinstance(found, str) else found
             return known[tree, id(point)]
 
@@ -138,12 +138,12 @@ class Comparison:
     def seen(self, *results: str) -> bool:
         return any(sample.result in results for sample in self.samples)
 
-    def _doubts(self) -> Iterator[Sample]:
+    def _unclear_samples(self) -> Iterator[Sample]:
         """A sample from each region in which none clearly agreed."""
         edges = list(dict.fromkeys(guard for tree in self.trees for guard in guards(tree)))
 
         def region(sample: Sample) -> list[int | None]:
-            values = (self._value(edge, sample.point, _PRECISIONS[0])[0] for edge in edges)
+            values = (self._value(edge, sample.point, PRECISIONS[0]).value for edge in edges)
             return [None if isinstance(value, str) else sign_of(value) for value in values]
 
         settled: list[list[int | None]] = []
@@ -157,7 +157,7 @@ class Comparison:
                     yield sample
                 settled.append(signs if other is None else other)
 
-    def _continued(self, sample: Sample) -> Equivalence:
+    def _compared_by_form(self, sample: Sample) -> Equivalence:
         """Settles a region too far out to evaluate, by comparing its forms where they can be.
 
         Forms with no edges of their own that differ anywhere differ in every region.
@@ -205,7 +205,7 @@ class Comparison:
 
     def _measure(self, point: Point) -> Sample:
         best = Sample("unsure", point)
-        for bits in _PRECISIONS:
+        for bits in PRECISIONS:
             key, key_gap = self._value(self.key, point, bits)
             if not isinstance(key, str) and self.within is not ONE:
                 inside, _ = self._value(self.within, point, bits)
@@ -217,7 +217,7 @@ class Comparison:
             answer, gap = self._value(self.answer, point, bits)
             if isinstance(answer, str) and answer == "undefined":
                 return Sample("different", point, None, key)
-            if gap == math.inf and self._dwarfs(key, point):
+            if gap == math.inf and self._is_far_larger(key, point):
                 return Sample("different", point, UNBOUNDED, key)
             if isinstance(answer, str):
                 continue
@@ -225,46 +225,53 @@ class Comparison:
             error = difference(answer, key, bits)
             if sign_of(error):
                 # The margin covers any last-bit slip in a library function.
-                if width(error) < magnitude(error) - 24 or bits == _PRECISIONS[-1]:
+                if width(error) < magnitude(error) - 24 or bits == PRECISIONS[-1]:
                     return Sample("different", point, answer, key)
                 continue
             zeros = not sign_of(key) and not sign_of(answer)
-            if magnitude(error) <= (-bits / 2 if zeros else magnitude(key) - _AGREEMENT) < 2**80:
-                if gap <= bits - _SPARE:
+            if (
+                magnitude(error)
+                <= (-bits / 2 if zeros else magnitude(key) - AGREEMENT_BITS)
+                < 2**80
+            ):
+                if gap <= bits - SPARE_BITS:
                     return Sample("same", point, answer, key)
                 best = Sample("near", point, answer, key)
-            if gap > _PRECISIONS[-1]:
+            if gap > PRECISIONS[-1]:
                 break
         return best
 
-    def _dwarfs(self, key: arb, point: Point) -> bool:
+    def _is_far_larger(self, key: arb, point: Point) -> bool:
         """Whether the answer is far larger than the key, though too large to evaluate."""
         if magnitude(key) > 900:
             return False
-        self.budget.spend(cost(self.answer, _PRECISIONS[0]))
+        self.budget.spend(cost(self.answer, PRECISIONS[0]))
         low, high = bounds(self.answer, {name: (value, value) for name, value in point.items()})
         return low > 1e300 or high < -1e300
 
-    def _value(self, tree: Node, point: Point, bits: int) -> "_Value":
-        # Cached work is paid for too, so a verdict cannot depend on what was marked before.
+    def _value(self, tree: Node, point: Point, bits: int) -> "_Measured":
+        # Cached work counts against the budget too, so earlier answers cannot change a verdict.
         self.budget.spend(cost(tree, bits))
         at = tuple((name, value.as_integer_ratio()) for name, value in point.items())
         return _evaluate(tree, at, bits)
 
 
-_Value = tuple[arb | Literal["undefined", "unsure"], float]
+class _Measured(NamedTuple):
+    value: arb | Literal["undefined", "unsure"]
+    # As `Evaluation.gap`.
+    gap: float
 
 
 @lru_cache(maxsize=4096)
-def _evaluate(tree: Node, point: tuple[tuple[str, tuple[int, int]], ...], bits: int) -> _Value:
+def _evaluate(tree: Node, point: tuple[tuple[str, tuple[int, int]], ...], bits: int) -> _Measured:
     values = {name: enclose(ratio, bits) for name, ratio in point}
-    evaluation = Evaluation(values, bits, snap=bits > _PRECISIONS[0])
+    evaluation = Evaluation(values, bits, snap=bits > PRECISIONS[0])
     try:
-        return evaluation(tree), evaluation.gap
+        return _Measured(evaluation(tree), evaluation.gap)
     except Undefined:
-        return "undefined", 0
+        return _Measured("undefined", 0)
     except Unsure:
-        return "unsure", evaluation.gap
+        return _Measured("unsure", evaluation.gap)
 
 
 def _within(signs: list[int | None], region: list[int | None]) -> bool:

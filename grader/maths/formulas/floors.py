@@ -34,7 +34,7 @@ class FloorCase(NamedTuple):
     space: Space
 
 
-class _Line(NamedTuple):
+class _Linear(NamedTuple):
     """A floor's argument that is a straight line in one variable."""
 
     name: str
@@ -106,12 +106,12 @@ def _as_unknowns(trees: tuple[Node, ...], space: Space) -> FloorCase:
     return FloorCase(changed, (*space, *((name, Domain(integer=True)) for name in known.values())))
 
 
-def _line(tree: Node) -> _Line | None:
+def _line(tree: Node) -> _Linear | None:
     found = quotient(tree)
     if found is None or not found.bottom.is_constant() or found.top.total_degree() > 1:
         return None
     scale = int(found.bottom.leading_coefficient())
-    line = _Line("", Fraction(0), Fraction(0))
+    line = _Linear("", Fraction(0), Fraction(0))
     for powers, value in found.top.terms():
         share = Fraction(int(value), scale)
         if not any(powers):
@@ -124,7 +124,7 @@ def _line(tree: Node) -> _Line | None:
 
 
 def _by_period(
-    trees: tuple[Node, ...], space: Space, lines: dict[Node, _Line], periods: dict[str, int]
+    trees: tuple[Node, ...], space: Space, lines: dict[Node, _Linear], periods: dict[str, int]
 ) -> list[FloorCase]:
     """Writes each variable as whole periods and a remainder, between whose steps no floor moves."""
     domains = dict(space)
@@ -140,7 +140,7 @@ def _by_period(
     return [_within_period(trees, space, lines, periods, spans) for spans in choices]
 
 
-def _pieces(period: int, domain: Domain, lines: list[_Line]) -> list[Span]:
+def _pieces(period: int, domain: Domain, lines: list[_Linear]) -> list[Span]:
     if domain.integer:
         wholes = map(Fraction, range(min(period, _MAX_CASES + 1)))
         return [Span(whole, whole, True, True) for whole in wholes]
@@ -154,7 +154,7 @@ def _pieces(period: int, domain: Domain, lines: list[_Line]) -> list[Span]:
 def _within_period(
     trees: tuple[Node, ...],
     space: Space,
-    lines: dict[Node, _Line],
+    lines: dict[Node, _Linear],
     periods: dict[str, int],
     spans: dict[str, Span],
 ) -> FloorCase:

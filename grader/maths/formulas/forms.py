@@ -29,7 +29,7 @@ class Power(NamedTuple):
 
 def flaw_in(tree: Node, form: str, variable: str, key: Node) -> str:
     """What keeps the tree from being in the form, or nothing. Raises `Exhausted`."""
-    if name := _disguise(tree, key):
+    if name := _needless_function(tree, key):
         return f"Write it without {name}."
     if form == "factored":
         return _unfactored(tree) or _coarser(tree, key)
@@ -100,7 +100,7 @@ def _by_degree(node: Node) -> Node:
     return Node("add", tuple(sorted(node.args, key=order))) if plain else node
 
 
-def _disguise(tree: Node, key: Node) -> str:
+def _needless_function(tree: Node, key: Node) -> str:
     """A function that the key has no need of, and that could hide a bracket, as in |x + 1|^2."""
 
     def functions(formula: Node) -> list[Node]:

@@ -95,7 +95,7 @@ def _is_square(node: Node) -> bool:
 def cuts(guard: Node, name: str, point: Point, budget: Budget) -> list[Fraction]:
     """Where the guard may change sign as one variable moves away from the point.
 
-    A cut too many costs a little time and nothing else.
+    Some may be needless, which costs only time.
     """
     if guard.op == "name":
         return [Fraction(0)]
@@ -208,7 +208,8 @@ def smooth_forms(tree: Node) -> list[Node]:
         choices = [forms[arg] for arg in node.args]
         options: Iterator[Node]
         if node.op in ("max", "min", "cases"):
-            options = (form for arg in choices[:: 1 + (node.op == "cases")] for form in arg)
+            values = choices[::2] if node.op == "cases" else choices
+            options = (form for arg in values for form in arg)
         elif node.op == "abs":
             options = (side for form in choices[0] for side in (form, call("neg", form)))
         elif node.op in JUMPS and node.op != "floor":

@@ -1,4 +1,4 @@
-"""Comparisons that are good enough to name a slip. No mark hangs on them."""
+"""Comparisons that are good enough to name a slip. They never make an answer right."""
 
 from itertools import islice
 

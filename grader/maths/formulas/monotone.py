@@ -9,7 +9,7 @@ _INCREASING = frozenset({"exp", "ln", "atan", "erf", "add"})
 
 
 @lru_cache(maxsize=1024)
-def peeled(guard: Node) -> Node:
+def without_monotone(guard: Node) -> Node:
     """A guard with the same sign wherever this one has a value, and simpler if possible."""
     if guard.op != "add" or len(guard.args) != 2:
         return guard

@@ -186,11 +186,11 @@ def why_unknown(word: str, vocabulary: Vocabulary, called: bool) -> str:
         return f"'{shown}' is not a name here. For a power, write {power[1]}^{power[2]}"
     if not vocabulary.open and len(word) <= 3:
         pieces = split(word, vocabulary._replace(open=True), called)
-        strangers = [
+        unknown = [
             text for kind, text, _ in pieces if kind == "name" and text not in vocabulary.names
         ]
-        if len(pieces) > 1 and len(strangers) == 1 and not (called and len(word) == 3):
-            return why_unknown(strangers[0], vocabulary, False)
+        if len(pieces) > 1 and len(unknown) == 1 and not (called and len(word) == 3):
+            return why_unknown(unknown[0], vocabulary, False)
     elif not vocabulary.open and is_function(word[:-1]) and not called:
         return why_unknown(word[-1], vocabulary, False)
     known = [*names, *sorted(vocabulary.outer), *FUNCTIONS, "log"]

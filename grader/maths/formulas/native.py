@@ -18,7 +18,7 @@ _NATIVE = {"pow": sympy.Pow, "ln": sympy.log, "abs": sympy.Abs}
 def native(expression: Any) -> Any:
     """With sympy's own functions for the inert ones. Raises `NotImplementedError`."""
 
-    def revive(inert: Any) -> Any:
+    def converted(inert: Any) -> Any:
         if function := _NATIVE.get(inert.op) or getattr(sympy, inert.op, None):
             return function(*inert.args)
         if inert.op not in FUNCTIONS or not FUNCTIONS[inert.op].meaning:
@@ -26,7 +26,7 @@ def native(expression: Any) -> Any:
         meaning = native(to_sympy(template(FUNCTIONS[inert.op].meaning)))
         return meaning.xreplace(dict(zip(sympy.symbols("x y z"), inert.args, strict=False)))
 
-    return expression.replace(lambda part: hasattr(part, "op"), revive)
+    return expression.replace(lambda part: hasattr(part, "op"), converted)
 
 
 @lru_cache(maxsize=64)

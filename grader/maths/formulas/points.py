@@ -24,17 +24,18 @@ _MAX_POINTS = 48
 @lru_cache(maxsize=256)
 def spread(space: Space) -> tuple[Point, ...]:
     """Points all over the space, whatever the formulas are."""
-    ladders = [_ladder(domain) for _, domain in space]
+    choices = [_trial_values(domain) for _, domain in space]
     names = [name for name, _ in space]
-    if math.prod(map(len, ladders)) <= _MAX_POINTS:
-        return tuple(dict(zip(names, values, strict=True)) for values in product(*ladders))
+    if math.prod(map(len, choices)) <= _MAX_POINTS:
+        return tuple(dict(zip(names, values, strict=True)) for values in product(*choices))
     points = []
-    for row in range(max(map(len, ladders)) + 4):
+    for row in range(max(map(len, choices)) + 4):
         point = {}
-        for column, ((name, domain), ladder) in enumerate(zip(space, ladders, strict=True)):
+        for column, ((name, domain), trials) in enumerate(zip(space, choices, strict=True)):
             # The first rows stay among the modest values, and vary the signs.
-            reach = min(len(ladder), 8) if row < 8 else len(ladder)
-            value = ladder[(row + 2 * column + (row >> 1 + column % 3) * (column > 0)) % reach]
+            reach = min(len(trials), 8) if row < 8 else len(trials)
+            drift = row >> (1 + column % 3) if column else 0
+            value = trials[(row + 2 * column + drift) % reach]
             # No two variables move in step, or x - y could pass for 0.
             shifted = value * (1 + Fraction(column * (row + 1) % 17, 100))
             point[name] = shifted if domain.holds(shifted) and (row or column > 3) else value
@@ -42,7 +43,7 @@ def spread(space: Space) -> tuple[Point, ...]:
     return tuple(points)
 
 
-def _ladder(domain: Domain) -> list[Fraction]:
+def _trial_values(domain: Domain) -> list[Fraction]:
     usual = map(Fraction, (_INTEGERS if domain.integer else _REALS).split())
     values = list(filter(domain.holds, usual))
     if domain is not REAL:
@@ -127,7 +128,7 @@ def _line(
     edges: list[Node], bumps: list[Node], *, name: str, domain: Domain, point: Point, budget: Budget
 ) -> list[Fraction]:
     if domain.discrete and not domain.integer:
-        return _ladder(domain)
+        return _trial_values(domain)
     marks = {cut for guard in edges for cut in cuts(guard, name, point, budget)}
     values = [cut for centre in bumps for cut in cuts(centre, name, point, budget)]
     # Just beside the centre, where a factor such as z - 50 is not zero.

@@ -142,8 +142,12 @@ def _attempt(text: str, vocabulary: Vocabulary, side: Side) -> tuple[Node, ...]:
 def _readings(text: str, vocabulary: Vocabulary, side: Side) -> list[Parsed]:
     """Raises the error of the plainest reading if there is none."""
     tokens = tokenize(text, vocabulary, side)
-    rivals = sorted({token.text for token in tokens if _has_rival(token, vocabulary)})
-    choices = (one for size in range(len(rivals), 0, -1) for one in combinations(rivals, size))
+    ambiguous = sorted(
+        {token.text for token in tokens if _also_spells_variables(token, vocabulary)}
+    )
+    choices = (
+        one for size in range(len(ambiguous), 0, -1) for one in combinations(ambiguous, size)
+    )
     found: dict[Node, Parsed] = {}
     errors: dict[tuple[str, ...], Unreadable] = {}
     for apart in [(), *islice(choices, _MAX_SPELLINGS)]:
@@ -163,7 +167,7 @@ def _readings(text: str, vocabulary: Vocabulary, side: Side) -> list[Parsed]:
     return list(found.values())
 
 
-def _has_rival(token: Token, vocabulary: Vocabulary) -> bool:
+def _also_spells_variables(token: Token, vocabulary: Vocabulary) -> bool:
     """Whether a function's or a constant's letters also spell variables, as in `acos`."""
     if token.kind not in ("function", "pi") or not token.text.isascii():
         return False
@@ -205,7 +209,7 @@ def _after_group(tokens: list[Token], start: int) -> int:
     """Where the token at `start` ends, with all that it holds if it opens a bracket."""
     depth = 0
     for at in range(start, len(tokens) - 1):
-        depth += (tokens[at].kind in CLOSERS) - (tokens[at].kind in CLOSERS.values())
+        depth += tokens[at].nesting
         if depth <= 0:
             return at + 1
     return len(tokens) - 1

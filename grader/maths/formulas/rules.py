@@ -5,7 +5,20 @@ from typing import NamedTuple
 
 from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
 from grader.maths.formulas.names import ARRAY_FUNCTIONS, plain
-from grader.maths.formulas.tree import CONDITIONS, E, Node, free_names, nodes, rebuild, substitute
+from grader.maths.formulas.tree import (
+    E,
+    Node,
+    abbreviated,
+    free_names,
+    nodes,
+    rebuild,
+    substitute,
+)
+
+
+class BrokenRule(NamedTuple):
+    code: str
+    advice: str
 
 
 class Rules(NamedTuple):
@@ -18,17 +31,16 @@ class Rules(NamedTuple):
         if self.forbid:
             yield f"It must not use {listed(self.forbid, 'or')}."
 
-    def broken_by(self, tree: Node) -> tuple[str, str] | None:
-        """A verdict's code, and what to do instead."""
+    def broken_by(self, tree: Node) -> BrokenRule | None:
         if not self.require and not self.forbid:
             return None
         used = {node.name or node.op for node in nodes(tree)}
         if any(node.op == "pow" and node.args[0] == E for node in nodes(tree)):
             used.add("exp")
         if found := [name for name in self.forbid if name in used]:
-            return "forbidden-name", f"Write it without {listed(found, 'or')}."
+            return BrokenRule("forbidden-name", f"Write it without {listed(found, 'or')}.")
         if missing := [name for name in self.require if name not in used]:
-            return "missing-name", f"Write it in terms of {listed(missing, 'and')}."
+            return BrokenRule("missing-name", f"Write it in terms of {listed(missing, 'and')}.")
         return None
 
 
@@ -63,16 +75,9 @@ def rewritings(tree: Node, defines: Mapping[str, Node], rules: Rules) -> Iterato
     wanted = {name: allowed[name] for name in rules.require if name in allowed}
     for chosen in (wanted, allowed):
         names = {derivative(value, ()): Node("name", name=name) for name, value in chosen.items()}
-        yield rebuild(_folded_back(derivative(tree, ()), names), unfold)
+        yield rebuild(abbreviated(derivative(tree, ()), names), unfold)
     from grader.maths.formulas.native import eliminated
 
     for name, value in (wanted or allowed).items():
         for variable in sorted(free_names(value) - set(rules.require)):
             yield from eliminated(lowered(tree), variable, name, lowered(value))
-
-
-def _folded_back(tree: Node, names: Mapping[Node, Node]) -> Node:
-    # A name cannot stand where a condition must.
-    if (tree in names and tree.op not in CONDITIONS) or not tree.args:
-        return names.get(tree, tree)
-    return Node(tree.op, tuple(_folded_back(arg, names) for arg in tree.args))

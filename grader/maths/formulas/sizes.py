@@ -4,8 +4,8 @@ from grader.core.errors import Unreadable
 from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.tree import Node, nodes
 
-MAX_HEIGHT = 60
-MAX_SIZE = 6000
+_MAX_HEIGHT = 60
+_MAX_STEPS = 6000
 
 
 def check_size(tree: Node) -> None:
@@ -20,5 +20,5 @@ def check_size(tree: Node) -> None:
             # A function may stand for several operations, which may use its argument twice.
             height, size = height + 2, size * (2 if FUNCTIONS[node.op].meaning else 1)
         heights[node], sizes[node] = height + 1, size
-    if heights[tree] > MAX_HEIGHT or sizes[tree] > MAX_SIZE:
+    if heights[tree] > _MAX_HEIGHT or sizes[tree] > _MAX_STEPS:
         raise Unreadable("This formula is too long or too deeply nested. Write it more simply.")

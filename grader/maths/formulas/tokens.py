@@ -40,7 +40,7 @@ COMMANDS = {
     **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "over": "over"},
 }
 # LaTeX that only changes the look, the dots after a series, and Python's module prefixes.
-_DRESSING = re.compile(
+_FORMATTING = re.compile(
     r"\\(?:text(?:rm|it|bf)?|math(?:rm|it|bf|sf)|boldsymbol|bm|vec|mbox|operatorname)\s*\{(?P<kept>[^{}]*)\}"
     r"|\\(?:wide)?hat\s*\{\\\w+\s*\{(?P<bold>\w)\}\}"
     r"|\\hat\s*(?:\{(?P<hatted>\w)\}|(?P<hat>\w))|\\\\(?:\[\d+\w\w\])?"
@@ -79,6 +79,11 @@ class Token(NamedTuple):
     # White space comes before it.
     spaced: bool = False
 
+    @property
+    def nesting(self) -> int:
+        """1 if it opens a bracket, and -1 if it closes one."""
+        return 1 if self.kind in CLOSERS else -1 if self.kind in CLOSERS.values() else 0
+
 
 class Side(NamedTuple):
     """One side of an `=` as it was typed, and its place in the cleaned text."""
@@ -100,7 +105,7 @@ def _cleaned(typed: str) -> tuple[str, Sequence[int]]:
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"A formula can have at most {MAX_LENGTH} characters.")
     text, columns = _normalise(typed)
-    return _DRESSING.sub(_undress, text).rstrip().rstrip(".;"), columns
+    return _FORMATTING.sub(_blanked, text).rstrip().rstrip(".;"), columns
 
 
 def tokenize(typed: str, vocabulary: Vocabulary, side: Side) -> list[Token]:
@@ -156,7 +161,7 @@ def _has_pieces(tokens: list[Token]) -> bool:
 
 def words_in(typed: str) -> list[str]:
     """The runs of letters that may hold names."""
-    text = _DRESSING.sub(_undress, _normalise(typed)[0])
+    text = _FORMATTING.sub(_blanked, _normalise(typed)[0])
     found = (match["word"] for match in _TOKEN.finditer(text) if match["word"])
     return [bare_word(word) for word in found if word[0] != "\\" or word[1:] not in COMMANDS]
 
@@ -192,7 +197,7 @@ def word_tokens(word: str, vocabulary: Vocabulary, called: bool, at: Token) -> I
         )
 
 
-def _undress(found: re.Match[str]) -> str:
+def _blanked(found: re.Match[str]) -> str:
     """Spaces of the same length, so that columns stay true."""
     if found[0].startswith("\\\\"):
         return "\\\\".ljust(len(found[0]))

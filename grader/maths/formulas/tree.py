@@ -14,23 +14,12 @@ COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 CONDITIONS = COMPARISONS | {"and", "or", "not", "true"}
 # The operations on vectors and matrices, which `grader.maths.shapes.measures` describes.
 SHAPED = frozenset(
-    {
-        *(
-            "hadamard",
-            "delta",
-            "epow",
-            "matmul",
-            "matpow",
-            "transpose",
-            "inverse",
-            "trace",
-            "det",
-            "norm",
-        ),
-        *("total", "largest", "diag", "diagonal", "softmax", "entry", "sum", "prod"),
-        *("identity", "ones", "basis", "literal"),
-    }
+    {"hadamard", "delta", "epow", "matmul", "matpow", "transpose", "inverse", "trace", "det"}
+    | {"norm", "total", "largest", "diag", "diagonal", "softmax", "entry", "sum", "prod"}
+    | {"identity", "ones", "basis", "literal"}
 )
+# Each comparison with its sides swapped.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 class Node(Struct, frozen=True, cache_hash=True, gc=False):
@@ -130,6 +119,14 @@ def substitute(tree: Node, values: Mapping[str, Node]) -> Node:
 
 def replaced(tree: Node, old: Node, new: Node) -> Node:
     return rebuild(tree, lambda node: new if node == old else node)
+
+
+def abbreviated(tree: Node, names: Mapping[Node, Node]) -> Node:
+    """With a name in place of each largest part that has one."""
+    # A name cannot stand where a condition must.
+    if (tree in names and tree.op not in CONDITIONS) or not tree.args:
+        return names.get(tree, tree)
+    return Node(tree.op, tuple(abbreviated(arg, names) for arg in tree.args))
 
 
 def folded(node: Node) -> Node:

@@ -1,5 +1,8 @@
 """Puts a decision into words."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from msgspec.structs import replace
 
 from grader.core.errors import CourseError
@@ -9,6 +12,7 @@ from grader.maths.formulas.domains import Point
 from grader.maths.formulas.enclosures import show
 from grader.maths.formulas.equivalence import Equivalence, Sample
 
+_T = TypeVar("_T")
 ROUNDED = (
     "This is close, but a rounded decimal is not equal to the constant that it stands for. "
     "Write constants exactly, as fractions, roots or logarithms."
@@ -42,20 +46,30 @@ def shown(point: Point) -> str:
 def _refutation(witness: Sample, subject: str, complex: bool) -> Verdict:
     assert witness.key is not None
     where = shown(witness.point)
-    subject = f"At {where}, {subject}" if where else subject.capitalize()
-    place = " there" if where else ""
     if witness.answer is None and complex:
-        return Verdict("incorrect", f"{subject} has no value, but it should have one.", "undefined")
-    if witness.answer is None:
-        feedback = f"{subject} has no real value, but it should have one."
-        spoiler = f"The right value{place} is {show(witness.key)}."
-        return Verdict("incorrect", feedback, code="undefined", spoiler=spoiler)
+        feedback = f"{at_point(where, subject)} has no value, but it should have one."
+        return Verdict("incorrect", feedback, "undefined")
+    return differing(where, subject, witness.answer, witness.key, show)
+
+
+def at_point(where: str, subject: str) -> str:
+    return f"At {where}, {subject}" if where else subject.capitalize()
+
+
+def differing(
+    where: str, subject: str, answer: _T | None, key: _T, write: Callable[[_T, int], str]
+) -> Verdict:
+    """Shows as many digits as tell the values apart. `answer` is None where it has no value."""
+    subject = at_point(where, subject)
     for digits in (6, 12, 24, 48):
-        value, right = show(witness.answer, digits), show(witness.key, digits)
-        if value != right:
+        right = write(key, digits)
+        spoiler = f"The right value{' there' if where else ''} is {right}."
+        if answer is None:
+            feedback = f"{subject} has no real value, but it should have one."
+            return Verdict("incorrect", feedback, code="undefined", spoiler=spoiler)
+        if (value := write(answer, digits)) != right:
             gives = f"is {value}" if value.startswith("too") else f"gives {value}"
             feedback = f"{subject} {gives}, which is not the right value."
-            spoiler = f"The right value{place} is {right}."
             return Verdict("incorrect", feedback, code="differs", spoiler=spoiler)
     feedback = f"{subject} is not the right value, though it differs by too little to show."
     return Verdict("incorrect", feedback, code="differs")

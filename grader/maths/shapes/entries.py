@@ -11,13 +11,13 @@ from grader.maths.formulas.core import lowered
 from grader.maths.formulas.enclosures import Unsure
 from grader.maths.formulas.evaluation import Undefined
 from grader.maths.formulas.tree import Node, call, free_names, named, nodes, number
-from grader.maths.shapes.measures import STRUCTURAL, Measure, fused, loose_indices
+from grader.maths.shapes.measures import STRUCTURAL, Measure, entrywise_top, loose_indices
 from grader.maths.shapes.samples import Instance
 
 Entry = TypeVar("Entry")
 # A matrix by rows. A number is one row of one entry.
 Grid = list[list[Entry]]
-MAX_POWER = 64
+_MAX_WORKED_POWER = 64
 _X, _Y = named("$0"), named("$1")
 _EXP = call("exp", _X)
 _ROOT = lowered(call("sqrt", _X))
@@ -107,20 +107,20 @@ class GridWalker(Generic[Entry]):
         return range(self.sample.size(rows)), range(self.sample.size(columns))
 
     def _entrywise(self, node: Node) -> Grid[Entry]:
-        written, leaves = fused(node)
+        written, leaves = entrywise_top(node)
         template = lowered(written)
         arrays: dict[str, Grid[Entry]] = {}
         numbers: dict[str, Entry] = {}
-        for at, leaf in enumerate(leaves):
+        for name, leaf in leaves.items():
             try:
                 grid = self(leaf)
             except Undefined:
                 # It may be in a case that does not apply.
                 continue
             if self.measure(leaf).is_scalar:
-                numbers[f"${at}"] = grid[0][0]
+                numbers[name] = grid[0][0]
             else:
-                arrays[f"${at}"] = grid
+                arrays[name] = grid
         rows, columns = self._extent(node)
         self.budget.spend(3 * len(rows) * len(columns) * len(nodes(template)))
         return [
@@ -210,7 +210,7 @@ class GridWalker(Generic[Entry]):
         if power.op == "name":
             given = self.indices.get(power.name) or self.sample.values[power.name][0][0]
             power = number(given)
-        if power.op != "number" or power.ratio[1] != 1 or abs(power.value) > MAX_POWER:
+        if power.op != "number" or power.ratio[1] != 1 or abs(power.value) > _MAX_WORKED_POWER:
             raise Unsure
         base = self.inverse(grid) if power.value < 0 else grid
         size = range(len(grid))

@@ -10,9 +10,10 @@ from grader.maths.bits import WorkingBits
 from grader.maths.formulas.budget import Budget, Exhausted
 from grader.maths.formulas.domains import Space, shapes_in
 from grader.maths.formulas.enclosures import magnitude, sign_of, width
+from grader.maths.formulas.equivalence import AGREEMENT_BITS, PRECISIONS, SPARE_BITS
 from grader.maths.formulas.tree import ONE, Node, free_names, nodes
 from grader.maths.shapes.entries import Grid, flat
-from grader.maths.shapes.evaluation import PRECISIONS, Evaluated, Value, evaluate
+from grader.maths.shapes.evaluation import Evaluated, Value, evaluate
 from grader.maths.shapes.kinks import Coverage, Kink, KinkSigns, has_edges, kinks_in, kinks_of
 from grader.maths.shapes.lines import along, can_scale
 from grader.maths.shapes.measures import Measure
@@ -27,10 +28,7 @@ from grader.maths.shapes.samples import (
 from grader.maths.shapes.series import without_sums
 
 WORK = 400_000
-# Values agree when they share 100 bits, which is 30 digits.
-_AGREEMENT = arb(2) ** -100
-# Agreement is clear when even the smallest term of a sum kept this many bits.
-_SPARE = 64
+_AGREEMENT = arb(2) ** -AGREEMENT_BITS
 _MAX_SEARCH = 40
 _MODEST = (Style(), Style(sign=1), Style(sign=-1))
 _EXTREME = (
@@ -197,7 +195,7 @@ class ShapedComparison:
             # Where the key has no value, the answer's does not matter.
             valued = any(not isinstance(value, str) for value in key.values)
             answer = self._outcome(self.answer, sample, bits) if valued else key
-            clear = max(key.gap, answer.gap) <= bits - _SPARE
+            clear = max(key.gap, answer.gap) <= bits - SPARE_BITS
             results = set(self._results(sample, answer, key, inside, bits))
             if results <= {"same", "outside"} and (clear or "same" not in results):
                 self.cases |= key.cases | answer.cases if "same" in results else set()
@@ -228,7 +226,7 @@ class ShapedComparison:
 
     def _outcome(self, tree: Node, sample: Instance, bits: int) -> Evaluated:
         outcome = evaluate(tree, sample, bits)
-        # Cached work is paid for too, so a verdict cannot depend on what was marked before.
+        # Cached work counts against the budget too, so earlier answers cannot change a verdict.
         self.budget.spend(outcome.work)
         return outcome
 

@@ -11,6 +11,7 @@ from flint import arb, arb_mat
 from grader.maths.bits import WorkingBits
 from grader.maths.formulas.budget import Budget
 from grader.maths.formulas.enclosures import ZERO, Unsure, enclose, magnitude, sign_of
+from grader.maths.formulas.equivalence import PRECISIONS
 from grader.maths.formulas.evaluation import Evaluation, Undefined
 from grader.maths.formulas.tree import Node
 from grader.maths.shapes.entries import Grid, GridWalker, flat
@@ -18,7 +19,6 @@ from grader.maths.shapes.kinks import KinkSigns, kinks_of
 from grader.maths.shapes.measures import Measure
 from grader.maths.shapes.samples import Instance
 
-PRECISIONS = (192, 512, 2048)
 # The work allowed for one evaluation.
 _WORK = 60_000
 Value = Grid[arb] | Literal["undefined", "unsure"]

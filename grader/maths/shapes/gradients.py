@@ -28,8 +28,8 @@ from grader.maths.formulas.tree import (
 from grader.maths.shapes.measures import (
     STRUCTURAL,
     describe,
+    entrywise_top,
     fresh_index,
-    fused,
     identity,
     loose_indices,
     ones,
@@ -84,12 +84,11 @@ class _Deriver(Simplifier):
 
     def slopes(self, group: Node) -> Iterator[tuple[Node, Node]]:
         """Each leaf of an entrywise group that varies, with the group's slope in it."""
-        template, leaves = fused(group)
+        template, values = entrywise_top(group)
         if self.unchained:
             template = rebuild(
                 template, lambda n: call(UNCHAINED, n) if n.op == self.unchained else n
             )
-        values = {f"${at}": leaf for at, leaf in enumerate(leaves)}
         for name, leaf in values.items():
             if self.varies(leaf):
                 yield leaf, self.filled(derivative(template, (name,)), values)

@@ -53,8 +53,8 @@ class Indices:
                 )
         index = self.resolve(written)
         for node in nodes(index):
-            stranger = node.op == "name" and not self.knows(node.name)
-            if node.op not in _WHOLE or node.ratio[1] != 1 or stranger:
+            unknown = node.op == "name" and not self.knows(node.name)
+            if node.op not in _WHOLE or node.ratio[1] != 1 or unknown:
                 raise Misfit(f"{quote(index)} is not an index")
         return index
 

@@ -1,7 +1,7 @@
 """Where a shaped formula changes its form, and whether samples have met each form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from grader.maths.formulas.core import lowered
 from grader.maths.formulas.kinks import JUMPS, guards, smooth_forms
 from grader.maths.formulas.rational import in_atoms, is_rational, quotient
 from grader.maths.formulas.tree import Node, free_names, nodes, substitute
-from grader.maths.shapes.measures import STRUCTURAL, fused
+from grader.maths.shapes.measures import STRUCTURAL, entrywise_top
 
 _KINKED = JUMPS | {"max", "min", "abs"}
 
@@ -43,21 +43,19 @@ def groups_in(tree: Node) -> tuple[Node, ...]:
 
 @lru_cache(maxsize=4096)
 def kinks_of(group: Node) -> tuple[Kink, ...]:
-    written, leaves = fused(group)
+    written, values = entrywise_top(group)
     kinked = (node for node in nodes(lowered(written)) if node.op in _KINKED)
-    values = {f"${at}": leaf for at, leaf in enumerate(leaves)}
     kinks: dict[Hashable, Kink] = {}
     for guard in dict.fromkeys(guard for node in kinked for guard in guards(node)):
         forms = [form for form in smooth_forms(guard) if free_names(form)]
         # A guard such as relu(u) changes its sign only at the kink inside it.
-        if not forms or any(_place(form, leaves) not in kinks for form in forms):
-            place, used = _place(guard, leaves), frozenset(values[n] for n in free_names(guard))
+        if not forms or any(_place(form, values) not in kinks for form in forms):
+            place, used = _place(guard, values), frozenset(values[n] for n in free_names(guard))
             kinks.setdefault(place, Kink(guard, substitute(guard, values), used, place))
     return tuple(kinks.values())
 
 
-def _place(guard: Node, leaves: tuple[Node, ...]) -> Hashable:
-    values = {f"${at}": leaf for at, leaf in enumerate(leaves)}
+def _place(guard: Node, values: Mapping[str, Node]) -> Hashable:
     found = quotient(guard)
     if found is None or not found.bottom.is_constant() or found.top.is_zero():
         return substitute(guard, values)
@@ -78,7 +76,8 @@ def has_edges(tree: Node) -> bool:
     """Whether it changes its form where `Coverage` cannot see: at a domain's end, or a maximum."""
     if any(node.op == "largest" for node in nodes(tree)):
         return True
-    steps = (node for group in groups_in(tree) for node in nodes(lowered(fused(group)[0])))
+    templates = (lowered(entrywise_top(group).template) for group in groups_in(tree))
+    steps = (node for template in templates for node in nodes(template))
     return any(
         node.op in ("ln", "pow") and not is_rational(node) and guards(node) for node in steps
     )

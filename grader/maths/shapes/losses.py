@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.core.errors import Unreadable
 from grader.maths.formulas.domains import Domain, Space, shapes_in
 from grader.maths.formulas.scopes import Scope
-from grader.maths.formulas.tree import Node, free_names, joined, named, nodes, replaced
+from grader.maths.formulas.tree import Node, abbreviated, free_names, joined, named, nodes, replaced
 from grader.maths.shapes.diagnosis import ShapedSlip
 from grader.maths.shapes.gradients import gradient
 from grader.maths.shapes.measures import Measure
@@ -55,13 +55,7 @@ def _in_names(loss: Loss, forbidden: tuple[str, ...]) -> Node:
         for form in (tree, simplifier.simple(tree))
         if name not in forbidden and form.args
     }
-
-    def fold(node: Node) -> Node:
-        if node in names or not node.args:
-            return names.get(node, node)
-        return Node(node.op, tuple(map(fold, node.args)))
-
-    return fold(gradient(loss.function, loss.steps, loss.space))
+    return abbreviated(gradient(loss.function, loss.steps, loss.space), names)
 
 
 @lru_cache(maxsize=256)

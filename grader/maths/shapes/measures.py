@@ -17,7 +17,9 @@ factor of a `mul`, divisors aside, is an array. These operations are added:
 | `identity(n)`, `ones(n, m)`, `basis(n, i)`, `literal(n, m, entries…)` | Constant arrays |
 """
 
+from collections.abc import Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from grader.maths.formulas.domains import SCALAR, Shape, Shapes
 from grader.maths.formulas.tree import SHAPED, Node, call, nodes, number, replaced
@@ -157,9 +159,15 @@ class Measure:
         return ones(shape) if node == number(1) else call("mul", node, ones(shape))
 
 
-@lru_cache(maxsize=4096)
-def fused(tree: Node) -> tuple[Node, tuple[Node, ...]]:
+class Entrywise(NamedTuple):
     """The scalar formula at the top of a tree, in the names `$0`, `$1`…, and their values."""
+
+    template: Node
+    leaves: Mapping[str, Node]
+
+
+@lru_cache(maxsize=4096)
+def entrywise_top(tree: Node) -> Entrywise:
     leaves: dict[Node, Node] = {}
 
     def visit(node: Node) -> Node:
@@ -168,4 +176,5 @@ def fused(tree: Node) -> tuple[Node, tuple[Node, ...]]:
         op = _ENTRYWISE.get(node.op, node.op)
         return Node(op, tuple(map(visit, node.args))) if node.args else node
 
-    return visit(tree), tuple(leaves)
+    template = visit(tree)
+    return Entrywise(template, {name.name: leaf for leaf, name in leaves.items()})

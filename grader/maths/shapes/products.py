@@ -19,7 +19,7 @@ class LinkedFactor(NamedTuple):
     column: int
 
 
-def product_of(factors: list[LinkedFactor], fit: Fitter) -> Node:
+def linked_product(factors: list[LinkedFactor], fit: Fitter) -> Node:
     """From left to right, but `a ⊙ W x` is `a ⊙ (W x)` wherever that fits."""
     factors = _with_ones(factors, fit)
     starts = [at for at, factor in enumerate(factors) if factor.link == "⊙"]

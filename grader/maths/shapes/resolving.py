@@ -21,7 +21,7 @@ from grader.maths.shapes.measures import (
     size_of,
     sizes_in,
 )
-from grader.maths.shapes.products import BESIDE, LinkedFactor, product_of
+from grader.maths.shapes.products import BESIDE, LinkedFactor, linked_product
 
 MAX_POWER = 16
 MAX_NODES = 400
@@ -66,7 +66,7 @@ class Resolver:
         if not args or op == "axis":
             return node
         if op in ("chain", "mul"):
-            return product_of([self._factor(arg, op) for arg in args], fit)
+            return linked_product([self._factor(arg, op) for arg in args], fit)
         if op in ("sum", "prod"):
             return self.indices.series(node)
         if op == "subscript":

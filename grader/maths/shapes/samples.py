@@ -75,9 +75,9 @@ def draw(space: Space, sizes: tuple[int, ...], style: Style, turn: int) -> Insta
             continue
         if domain.discrete and domain.shape.is_scalar:
             # Successive turns go through every combination of such variables.
-            ladder = _ladder(domain)
-            place, at = divmod(place, len(ladder))
-            values[name] = [[ladder[at]]]
+            trials = _trial_values(domain)
+            place, at = divmod(place, len(trials))
+            values[name] = [[trials[at]]]
             continue
         # Python promises the same sequence from `random()` for the same seed in every version.
         chance = Random(f"{name} {sizes} {tuple(map(str, style[:3]))} {turn}").random
@@ -90,14 +90,14 @@ def draw(space: Space, sizes: tuple[int, ...], style: Style, turn: int) -> Insta
     return replace(sample, values=values, choices=tuple(choices))
 
 
-def _ladder(domain: Domain) -> list[Fraction]:
+def _trial_values(domain: Domain) -> list[Fraction]:
     return [point[""] for point in spread((("", Domain(domain.spans, domain.integer)),))][:12]
 
 
 def combinations_in(space: Space) -> int:
     """How many turns it takes to combine the values of the numbers that are discrete."""
     chosen = (one for _, one in space if one.discrete and one.shape == SCALAR)
-    return min(prod(len(_ladder(domain)) for domain in chosen), _MAX_CHOICES)
+    return min(prod(len(_trial_values(domain)) for domain in chosen), _MAX_CHOICES)
 
 
 def small_samples(space: Space) -> Iterator[Instance]:
@@ -126,8 +126,8 @@ class _Drawer:
         fitting = [value for value in (sign * size, -sign * size) if self.domain.holds(value)]
         if fitting and (not self.domain.discrete or self._below(2)):
             return fitting[0]
-        ladder = _ladder(self.domain)
-        value = ladder[self._below(len(ladder))]
+        trials = _trial_values(self.domain)
+        value = trials[self._below(len(trials))]
         moved = value * (1 + Fraction(self._below(_FINE), 50 * _FINE))
         return moved if self.domain.holds(moved) and not self.style.whole else value
 
@@ -142,7 +142,9 @@ class _Drawer:
         grid = [[self.entry() for _ in range(columns)] for _ in range(rows)]
         size = range(rows)
         if "diagonal" in traits:
-            grid = [[value * (i == j) for j, value in enumerate(grid[i])] for i in size]
+            grid = [
+                [value if i == j else Fraction(0) for j, value in enumerate(grid[i])] for i in size
+            ]
         if "definite" in traits:
             # L Lᵀ, for a triangular L with no 0 on its diagonal.
             steps = [[range(min(i, j) + 1) for j in size] for i in size]

@@ -10,7 +10,14 @@ from grader.maths.formulas.calculus import from_sympy, to_sympy
 from grader.maths.formulas.domains import SCALAR, Space, shapes_in
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import ONE, ZERO, Node, call, joined, nodes, number
-from grader.maths.shapes.measures import STRUCTURAL, Measure, fused, identity, ones, size_node
+from grader.maths.shapes.measures import (
+    STRUCTURAL,
+    Measure,
+    entrywise_top,
+    identity,
+    ones,
+    size_node,
+)
 
 # sympy's factoring is tried only on formulas with at most this many steps.
 _MAX_FACTORED = 45
@@ -39,16 +46,15 @@ class Simplifier(Measure):
         return self._simple[node]
 
     def _group(self, node: Node) -> Node:
-        template, leaves = fused(node)
-        values = {f"${at}": self.simple(leaf) for at, leaf in enumerate(leaves)}
+        template, leaves = entrywise_top(node)
+        values = {name: self.simple(leaf) for name, leaf in leaves.items()}
         # Simplified leaves may act entry by entry themselves, and ones stand for 1 here.
-        template, leaves = fused(self.filled(template, values))
+        template, leaves = entrywise_top(self.filled(template, values))
         # Beside I, a plain number would be mistaken for a multiple of it.
-        dropped = () if any(leaf.op == "identity" for leaf in leaves) else ("ones",)
-        values = {f"${at}": ONE if leaf.op in dropped else leaf for at, leaf in enumerate(leaves)}
-        template, leaves = fused(self.filled(template, values))
-        values = {f"${at}": leaf for at, leaf in enumerate(leaves)}
-        return self.spread(self.filled(_shortest(template), values), self(node))
+        dropped = () if any(leaf.op == "identity" for leaf in leaves.values()) else ("ones",)
+        values = {name: ONE if leaf.op in dropped else leaf for name, leaf in leaves.items()}
+        template, leaves = entrywise_top(self.filled(template, values))
+        return self.spread(self.filled(_shortest(template), leaves), self(node))
 
     def written_out(self, node: Node) -> Node:
         """[2x_1, 3] for 2x_1 e_1 + 3e_2, where the sizes are numbers."""
@@ -78,9 +84,9 @@ class Simplifier(Measure):
             return joined("add", terms)
         if op in STRUCTURAL or not args:
             return call("entry", node, *map(number, (i, j) if shape.is_matrix else (max(i, j),)))
-        template, leaves = fused(node)
+        template, leaves = entrywise_top(node)
         return self.filled(
-            template, {f"${at}": self._entry(leaf, i, j) for at, leaf in enumerate(leaves)}
+            template, {name: self._entry(leaf, i, j) for name, leaf in leaves.items()}
         )
 
     def _structural(self, node: Node) -> Node:

@@ -15,7 +15,7 @@ from grader.maths.formulas.enclosures import enclose, show
 from grader.maths.formulas.equivalence import Equivalence
 from grader.maths.formulas.relations import Claim
 from grader.maths.formulas.tree import free_names, nodes
-from grader.maths.formulas.verdicts import verdict_for
+from grader.maths.formulas.verdicts import differing, verdict_for
 from grader.maths.shapes.diagnosis import ShapedSlip, answer_slips, first_match
 from grader.maths.shapes.equivalence import ShapedComparison, Witness
 from grader.maths.shapes.fitting import Fitter
@@ -79,22 +79,11 @@ def _refutation(witness: Witness, used: set[str]) -> Verdict:
     given = [f"{name} = {size}" for name, size in sample.sizes.items() if name in used]
     given += [_given(name, grid) for name, grid in sample.values.items() if name in used]
     given += [f"{name} = {value}" for name, value in witness.indices if name in used]
-    subject = f"At {', '.join(given)}, your formula" if given else "Your formula"
-    for digits in (6, 12, 24, 48):
+    return differing(", ".join(given), "your formula", witness.answer, witness.key, _rounded)
 
-        def rounded(value: arb, digits: int = digits) -> str:
-            return show(value, digits)
 
-        right = _grid(witness.key, rounded)
-        spoiler = f"The right value{' there' if given else ''} is {right}."
-        if witness.answer is None:
-            feedback = f"{subject} has no real value, but it should have one."
-            return Verdict("incorrect", feedback, code="undefined", spoiler=spoiler)
-        if (value := _grid(witness.answer, rounded)) != right:
-            feedback = f"{subject} gives {value}, which is not the right value."
-            return Verdict("incorrect", feedback, code="differs", spoiler=spoiler)
-    feedback = f"{subject} is not the right value, though it differs by too little to show."
-    return Verdict("incorrect", feedback, code="differs")
+def _rounded(grid: list[list[arb]], digits: int) -> str:
+    return _grid(grid, lambda value: show(value, digits))
 
 
 def _given(name: str, grid: list[list[Fraction]]) -> str:

@@ -70,7 +70,7 @@ class Cells:
                 polynomials = projection(polynomials, named(other))
         except Exhausted:
             polynomials, exact, self.solved = (), False, False
-        # Searches are paid for whether or not they are cached, so that verdicts repeat.
+        # A cached search counts against the budget too, so that verdicts repeat.
         self.budget.spend(len(own) * SEARCH_WORK // 4)
         zeros = zeros_of(Edges(polynomials, own), name, domain.spans[0].low, domain.spans[-1].high)
         self.solved &= zeros.complete

@@ -16,7 +16,7 @@ from grader.maths.formulas.rational import factored, is_rational
 from grader.maths.formulas.tree import COMPARISONS, Node, call, free_names, nodes
 from grader.maths.solutions.cells import Cell, Cells
 from grader.maths.solutions.constants import PRECISIONS, sign_at, value_of
-from grader.maths.solutions.periods import WAVES, repeats, spelt_out, window_for
+from grader.maths.solutions.periods import WAVES, repeats, spelt_out, stretch_for
 from grader.maths.solutions.statements import has_whole
 
 # Steps that have a value wherever their arguments do.
@@ -67,14 +67,14 @@ def difference(
     ((name, domain),) = space
     whole = answer, key
     try:
-        window = window_for((answer, key), name, domain)
-        answer, key = (spelt_out(side, name, window.domain) for side in (answer, key))
+        stretch = stretch_for((answer, key), name, domain)
+        answer, key = (spelt_out(side, name, stretch.domain) for side in (answer, key))
     except (Exhausted, Unsure, Undefined, Unreadable):
         return Difference(complete=False)
-    found = _by_cells(answer, key, ((name, window.domain),), cells)
-    if window.complete or found.extra or found.missing:
-        return found._replace(complete=found.complete and window.complete)
-    # What does not repeat may have a solution far outside the window.
+    found = _by_cells(answer, key, ((name, stretch.domain),), cells)
+    if stretch.complete or found.extra or found.missing:
+        return found._replace(complete=found.complete and stretch.complete)
+    # What does not repeat may have a solution far outside the stretch.
     if any(map(has_whole, whole)):
         return Difference(complete=False)
     return _by_cells(*whole, space, Cells(Budget(work)))
@@ -95,7 +95,7 @@ def _by_cells(answer: Node, key: Node, space: Space, cells: Cells) -> Difference
             if mine == right:
                 continue
             if all(d.holds(value_of(cell.point[name])) for name, d in space if d.integer):
-                found[mine] = min(found.get(mine, cell), cell, key=_awkwardness)
+                found[mine] = min(found.get(mine, cell), cell, key=_complexity)
             elif len(space) > 1:
                 # Whole points may lie anywhere in a piece of two or more dimensions.
                 complete = False
@@ -133,7 +133,7 @@ def _is_same_wave(answer: Node, key: Node, space: Space) -> bool:
     return any(decide(side, right, space).equal for side in sides)
 
 
-def _awkwardness(cell: Cell) -> int:
+def _complexity(cell: Cell) -> int:
     values = cell.point.values()
     return sum(abs(at.ratio[0]) + 3 * at.ratio[1] if at.op == "number" else 10**9 for at in values)
 

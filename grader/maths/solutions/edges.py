@@ -1,6 +1,6 @@
 """Reduces a formula to polynomials, of which one is 0 wherever it may change sign.
 
-An edge too many costs a little time and nothing else.
+Some of the polynomials may be needless, which costs only time.
 """
 
 from collections.abc import Iterable

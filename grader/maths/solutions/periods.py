@@ -33,12 +33,12 @@ from grader.maths.solutions.statements import WHOLE, has_whole
 
 WAVES = ("sin", "cos")
 _TURN = call("mul", number(2), Node("pi"))
-# The most periods of one wave in the common period, and members of one family in a window.
+# The most periods of one wave in the common period, and members of one family in a stretch.
 _MAX_REPEATS, _MAX_MEMBERS = 24, 60
 _COUNT = "#"
 
 
-class Window(NamedTuple):
+class Stretch(NamedTuple):
     """A bounded part of the domain."""
 
     domain: Domain
@@ -46,7 +46,7 @@ class Window(NamedTuple):
     complete: bool
 
 
-class _Family(NamedTuple):
+class _Repeating(NamedTuple):
     """A lowered statement in `#`, which holds if it does for some whole number."""
 
     statement: Node
@@ -59,15 +59,15 @@ def repeats(statement: Node) -> bool:
     return any(node.op in (WHOLE, *WAVES) for node in nodes(statement))
 
 
-def window_for(statements: Iterable[Node], name: str, domain: Domain) -> Window:
+def stretch_for(statements: Iterable[Node], name: str, domain: Domain) -> Stretch:
     """The statements are lowered. Raises `Exhausted`, `Unsure` and `Undefined`."""
     low, high = domain.spans[0].low, domain.spans[-1].high
     if domain.bounded:
-        return Window(domain, True)
+        return Stretch(domain, True)
     periods = [_periods(statement, name) for statement in statements]
     known = [period for each in periods for period in each if period]
     if not known or domain.integer:
-        return Window(domain, True)
+        return Stretch(domain, True)
     period = _common_multiple(known)
     complete = bool(period) and len(domain.spans) == 1 and all(map(all, periods))
     length = (period if period and complete else 4 * max(known)) * Fraction(9, 8)
@@ -80,7 +80,7 @@ def window_for(statements: Iterable[Node], name: str, domain: Domain) -> Window:
         Span(max(a, start), min(b, end), has_a or a < start, has_b or b > end)
         for a, b, has_a, has_b in domain.spans
     )
-    return Window(Domain(tuple(span for span in spans if not span.empty)), complete)
+    return Stretch(Domain(tuple(span for span in spans if not span.empty)), complete)
 
 
 def period_of(statement: Node, name: str) -> Fraction | None:
@@ -102,7 +102,7 @@ def _periods(tree: Node, name: str) -> list[Fraction | None]:
     if tree.op == "name":
         return [None]
     if _is_family(tree):
-        return [abs(family.spacing) for family in _families(tree, name)]
+        return [abs(family.spacing) for family in _repeating_forms(tree, name)]
     if tree.op in WAVES and (rate := _rate(tree.args[0], name)):
         return [value_of(_TURN) / abs(rate)]
     return [period for arg in tree.args if free_names(arg) for period in _periods(arg, name)]
@@ -116,7 +116,7 @@ def _rate(tree: Node, name: str) -> Fraction | None:
 
 
 def spelt_out(statement: Node, name: str, domain: Domain) -> Node:
-    """With each family listed as far as the domain reaches. Raises as `window_for` does."""
+    """With each family listed as far as the domain reaches. Raises as `stretch_for` does."""
     if not has_whole(statement):
         return statement
     if not _is_family(statement):
@@ -125,7 +125,7 @@ def spelt_out(statement: Node, name: str, domain: Domain) -> Node:
         raise Exhausted
     ends = domain.spans[0].low, domain.spans[-1].high
     members = []
-    for family in _families(statement, name):
+    for family in _repeating_forms(statement, name):
         counts = [(Fraction(end) - at) / family.spacing for end in ends for at in family.starts]
         first, last = math.floor(min(counts)) - 1, math.ceil(max(counts)) + 1
         if last - first > _MAX_MEMBERS:
@@ -143,14 +143,14 @@ def _is_family(statement: Node) -> bool:
     return statement.op in COMPARISONS and has_whole(statement)
 
 
-def _families(statement: Node, name: str) -> list[_Family]:
+def _repeating_forms(statement: Node, name: str) -> list[_Repeating]:
     """Two where there is a (-1)^k: for even k, and for odd. Raises `Exhausted` if not linear."""
     if len({node for node in nodes(statement) if node.op == WHOLE}) > 1:
         raise Exhausted
     counted = rebuild(statement, lambda node: named(_COUNT) if node.op == WHOLE else node)
     if not any(map(_alternates, nodes(counted))):
-        return [_family(counted, name)]
-    return [_family(_with_parity(counted, odd), name) for odd in (0, 1)]
+        return [_repeating(counted, name)]
+    return [_repeating(_with_parity(counted, odd), name) for odd in (0, 1)]
 
 
 def _alternates(node: Node) -> bool:
@@ -167,7 +167,7 @@ def _with_parity(tree: Node, odd: int) -> Node:
     return call(tree.op, *(_with_parity(arg, odd) for arg in tree.args)) if tree.args else tree
 
 
-def _family(statement: Node, name: str) -> _Family:
+def _repeating(statement: Node, name: str) -> _Repeating:
     starts, spacings = [], []
     for side in (node.args[0] for node in nodes(statement) if node.op in COMPARISONS):
         across, step = _rate(side, name), _rate(side, _COUNT)
@@ -177,4 +177,4 @@ def _family(statement: Node, name: str) -> _Family:
         spacings.append(-step / across)
     if (max(spacings) - min(spacings)) * 2**150 > abs(spacings[0]):
         raise Exhausted
-    return _Family(statement, starts, spacings[0])
+    return _Repeating(statement, starts, spacings[0])

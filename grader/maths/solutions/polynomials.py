@@ -54,11 +54,17 @@ def projection(polynomials: tuple[Polynomial, ...], atom: Node) -> tuple[Polynom
     found = [one for one in polynomials if one not in using]
     if using:
         ring = _Ring(atoms_of(*using))
-        found += (factor for one in _shadows(using, atom, ring) for factor in ring.factors(one))
+        found += (
+            factor
+            for one in _critical_polynomials(using, atom, ring)
+            for factor in ring.factors(one)
+        )
     return tuple(dict.fromkeys(filter(names_of, found)))
 
 
-def _shadows(polynomials: Sequence[Polynomial], atom: Node, ring: "_Ring") -> Iterator[Any]:
+def _critical_polynomials(
+    polynomials: Sequence[Polynomial], atom: Node, ring: "_Ring"
+) -> Iterator[Any]:
     for polynomial in polynomials:
         by_power = coefficients(polynomial, atom)
         for coefficient in filter(None, reversed(by_power)):

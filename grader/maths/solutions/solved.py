@@ -15,6 +15,7 @@ from grader.maths.formulas.rational import as_tree, factored
 from grader.maths.formulas.tidying import tidied, with_fractions
 from grader.maths.formulas.tree import (
     COMPARISONS,
+    MIRRORED,
     ONE,
     TRUE,
     E,
@@ -32,7 +33,7 @@ from grader.maths.solutions.comparison import solves
 from grader.maths.solutions.constants import fitted, simplest, value_of
 from grader.maths.solutions.periods import period_of
 from grader.maths.solutions.polynomials import atoms_of, coefficients
-from grader.maths.solutions.statements import FALSE, MIRRORED, WHOLE
+from grader.maths.solutions.statements import FALSE, WHOLE
 
 
 def solutions_for(statement: Node, name: str, space: Space) -> list[Node]:

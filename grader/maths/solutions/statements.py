@@ -29,7 +29,6 @@ FALSE = call("not", TRUE)
 # The leaf for the k of `x = kπ`, which stands for any whole number.
 WHOLE = "whole"
 WHOLE_LETTERS = ("k", "n", "m")
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _TUPLES = re.compile(
     r"\s*(?:\((?P<names>[\w\\ ]+(?:,[\w\\ ]+)+)\)\s*=)?\s*\((?P<values>.*,.*)\)\W*"
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from grader.core.results import Verdict
 from grader.maths.formulas.domains import Space
 from grader.maths.formulas.tree import Node, nodes
+from grader.maths.formulas.verdicts import at_point
 from grader.maths.solutions.comparison import Difference, difference
 from grader.maths.solutions.constants import shown
 
@@ -23,21 +24,15 @@ def verdict_on(found: Difference, key: Node, subject: str = "your answer") -> Ve
     if found.same:
         return Verdict("correct", code="sampled" if found.sampled else "proved")
     if found.extra:
-        where = shown(found.extra.point)
-        feedback = f"{_at(where)}{subject} holds, but it should not."
-        return Verdict("incorrect", feedback[0].upper() + feedback[1:], "differs")
+        feedback = f"{at_point(shown(found.extra.point), subject)} holds, but it should not."
+        return Verdict("incorrect", feedback, "differs")
     if not found.missing:
         feedback = "The grader could not settle whether this has the right solutions."
         return Verdict("review", feedback, "undecided")
     where = shown(found.missing.point)
-    feedback = f"{_at(where)}{subject} does not hold, but it should."
-    feedback = feedback[0].upper() + feedback[1:]
+    feedback = f"{at_point(where, subject)} does not hold, but it should."
     if where and found.missing.corner and any(node.op == "==" for node in nodes(key)):
         # A lone solution of an equation is the key itself.
         vague = f"{subject.capitalize()} leaves out a solution."
         return Verdict("incorrect", vague, "differs", spoiler=feedback)
     return Verdict("incorrect", feedback, "differs")
-
-
-def _at(where: str) -> str:
-    return f"At {where}, " if where else ""

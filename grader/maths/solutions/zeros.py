@@ -58,7 +58,7 @@ def _searched(tree: Node, name: str, low: End, high: End) -> Zeros:
     if any(node.op in _UNSEARCHABLE for node in nodes(tree)):
         return Zeros(complete=False)
     inner = zeros_of(edges_of(guards(tree, poles=True)), name, low, high)
-    search = _Search(name)
+    search = _ZeroIsolator(name)
     with suppress(Exhausted, Unreadable, Unsure, Undefined):
         slope = tidied(lowered(slope_of(tree, name)))
         slopes = [slope, tidied(lowered(slope_of(slope, name)))]
@@ -76,7 +76,7 @@ def _moved(end: End, steps: int) -> End:
     return end + steps * _MARGIN * max(end, -end, Fraction(1))
 
 
-class _Search:
+class _ZeroIsolator:
     """Halves each stretch until the formula, its slope or its curvature keeps one sign there."""
 
     def __init__(self, name: str) -> None:

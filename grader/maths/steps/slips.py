@@ -34,13 +34,13 @@ class Slip(NamedTuple):
     # Right work was done from it, to an answer in the form asked for.
     carried: bool = False
     # It is near the step before it, or follows real work, so it is no mere guess.
-    earnest: bool = False
+    attempted: bool = False
 
     def marked(self, share: Fraction) -> Verdict:
         source = "the step before it" if self.number > 1 else "the question"
         words = [f"Step {self.number}, '{self.text}', does not follow from {source}."]
         words.append(self.verdict.feedback)
-        grounded = self.verdict.recognised or self.earnest
+        grounded = self.verdict.recognised or self.attempted
         credit = share if self.carried and grounded and not self.second else Fraction(0)
         if self.second:
             words.append(f"Step {self.second} does not follow either.")

@@ -11,9 +11,17 @@ from grader.core.results import Verdict
 from grader.maths.formulas.core import lowered
 from grader.maths.formulas.enclosures import Unsure
 from grader.maths.formulas.equivalence import WORK
-from grader.maths.formulas.tree import COMPARISONS, Node, free_names, joined, nodes, rebuild
+from grader.maths.formulas.tree import (
+    COMPARISONS,
+    MIRRORED,
+    Node,
+    free_names,
+    joined,
+    nodes,
+    rebuild,
+)
 from grader.maths.solutions.comparison import Difference, difference, solves
-from grader.maths.solutions.statements import FALSE, MIRRORED, is_solved
+from grader.maths.solutions.statements import FALSE, is_solved
 from grader.maths.solutions.verdicts import EquationQuestion, verdict_on
 from grader.maths.steps.slips import Slip, explained, is_one_term_off, suspects, unsettled
 
@@ -78,8 +86,11 @@ def first_slip(steps: Sequence[StatementStep], question: EquationQuestion) -> Sl
             return slip._replace(second=number)
         else:
             worked = steps[-1].tree != tree and bool(free_names(tree))
-            why, earnest = _why(before, tree, found, question), _is_earnest(before, tree, question)
-            slip = Slip(number, text, why, carried=worked, earnest=earnest)
+            why, attempted = (
+                _why(before, tree, found, question),
+                _is_attempt(before, tree, question),
+            )
+            slip = Slip(number, text, why, carried=worked, attempted=attempted)
             start, widened = tree, None
         before = tree
     if not widened:
@@ -99,7 +110,7 @@ def _is_open(found: Difference, loose: bool) -> bool:
     return not (found.complete or found.missing or (found.extra and not loose))
 
 
-def _is_earnest(before: Node, slip: Node, question: EquationQuestion) -> bool:
+def _is_attempt(before: Node, slip: Node, question: EquationQuestion) -> bool:
     if question.unknown and is_solved(slip, question.unknown):
         return False
     before, slip = lowered(before), lowered(slip)
