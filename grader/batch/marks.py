@@ -1,5 +1,6 @@
 """Reads back copies of review.csv in which markers have filled in scores and comments."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from itertools import count
@@ -25,6 +26,7 @@ from grader.grading.overrides import PartOverride, SettledDoubt, read_score
 from grader.grading.records import Record
 
 _MAX_PROBLEMS = 40
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 class _RowMark(Struct, frozen=True):
@@ -126,10 +128,15 @@ class _RowReader:
             raise _BadRow(f"{student.id} has no part '{row.part[:80]}'.{hint}")
         if not row.part and fold(row.kind) not in TITLES:
             raise _BadRow("This names no part. Copy its 'part' and 'kind' from review.csv.")
+        most = part.max_score if part else record.max_score
         try:
-            score = read_score(row.score, part.max_score if part else record.max_score)
+            score = read_score(row.score, most)
         except ValueError as error:
             raise _BadRow(f"The score is '{row.score[:40]}'. {error}") from None
+        if _MAY_BE_THOUSANDS.fullmatch(row.score) and (whole := round(score * 1000)) <= most:
+            raise _BadRow(
+                f"The score '{row.score}' has two readings. Write {whole} or {row.score}0."
+            )
         return _RowMark(row, student, name, part.name if part else "", score, row.comment)
 
     def _student(self, row: FilledRow) -> Enrolment:

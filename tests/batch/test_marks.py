@@ -95,3 +95,15 @@ def test_a_very_long_essay_waits_for_its_mark(essays):
     essays.grade(work, "--marks", filled(essays, {"s1": {"score": "4"}}))
     assert essays.scores() == {"s1": "14"}
     assert "The end." in essays.read("feedback/s1.html")
+
+
+@pytest.mark.parametrize(
+    ("typed", "score"), [("1,200", "review"), ("1.200", "review"), ("2,125", "12.125")]
+)
+def test_a_score_that_may_be_in_thousands_is_refused(essays, typed, score):
+    essays.edit("points: 3,", "points: 2000,")
+    work = essays.folder({"s1.yaml": essays.essay("Because")})
+    essays.grade(work)
+    run = essays.grade(work, "--marks", filled(essays, {"s1": {"score": typed}}))
+    assert essays.scores() == {"s1": score}
+    assert ("two readings" in run.output) == (score == "review")
