@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 
 from grader.batch.marker import Marker, MarkerSetup
 from grader.core.errors import GraderError
-from grader.core.jobs import default_jobs, jobs_that_fit
+from grader.core.jobs import FORKS, default_jobs, jobs_that_fit
 from grader.course.loader import Course
 from grader.render.templates import environment
 
@@ -28,15 +28,13 @@ Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
 # How long one task may take, without and with code to run.
 SECONDS, CODE_SECONDS = 60, 600
 _SECONDS_BETWEEN_MEASURES = 0.25
-# A fork has everything loaded already, but only Linux's libraries put up with one.
-_FORKS = sys.platform == "linux"
 
 
 class _Worker:
     def __init__(self, marker: Marker) -> None:
-        context: Any = multiprocessing.get_context("fork" if _FORKS else "spawn")
+        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
         self.pipe, theirs = context.Pipe()
-        course = marker.course if _FORKS else None
+        course = marker.course if FORKS else None
         seconds = CODE_SECONDS if marker.with_code else SECONDS
         self.process = context.Process(target=_serve, args=(theirs, marker.setup, course, seconds))
         with theirs:

@@ -1,5 +1,6 @@
 """`grader check`."""
 
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -20,15 +21,13 @@ from grader.cli import options
 @click.option("--strict", is_flag=True, help="Count warnings as faults.")
 def check(ids: tuple[str, ...], root: Path | None, variants: int, strict: bool) -> None:
     """Audit the course, or the named exercises and quizzes."""
-    from grader.authoring.audit import audit_course, audit_quizzes
+    from grader.authoring.audit import audit_course
     from grader.course.loader import load_course
 
     course = load_course(root)
     exercises, quizzes = course.select(ids)
-    findings = audit_quizzes(course, quizzes)
-    for found in audit_course(course, exercises, variants):
-        findings += found
-    findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.place)
+    found = chain.from_iterable(audit_course(course, exercises, variants, quizzes))
+    findings = sorted(dict.fromkeys(found), key=lambda finding: finding.place)
     unusable = any(finding.unusable for finding in findings)
     labels = {True: click.style("warning:", fg="yellow"), False: click.style("error:", fg="red")}
     warnings = sum(finding.warning for finding in findings)

@@ -1,6 +1,7 @@
 """How many processes share a long task."""
 
 import os
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -8,6 +9,8 @@ from contextlib import suppress
 MOST_JOBS = 4
 # The rest is for what they grow by between two measurements.
 _BUDGET_BYTES = 440_000_000
+# A fork has everything loaded already, but only Linux's libraries put up with one.
+FORKS = sys.platform == "linux"
 
 
 def default_jobs() -> int:

@@ -27,7 +27,7 @@ class Judge:
         workspace: Workspace,
         explains: bool = True,
     ) -> None:
-        """Unless it `explains`, an answer is only compared with its key."""
+        """Unless it `explains`, an answer is only compared with its key, and then forgotten."""
         self.explains = explains
         self.variant, self.mistakes, self.workspace = variant, mistakes, workspace
         self._answered = Answered(variant)
@@ -43,7 +43,9 @@ class Judge:
             return [_NO_KEY]
         observed = slot.part.observe(value, key, self.workspace)
         verdicts = slot.part.compare(observed, key)
-        if self.explains and any(map(_is_open, verdicts)):
+        if not self.explains:
+            return verdicts
+        if any(map(_is_open, verdicts)):
             verdicts = self._explained(slot, observed, verdicts)
         self._answered.add(slot, value, observed, verdicts)
         return verdicts

@@ -56,7 +56,7 @@ def test_a_crash_costs_one_task_and_a_refusal_reaches_the_caller(marker):
 
 
 def test_a_worker_that_is_not_forked_loads_the_course(marker, monkeypatch):
-    monkeypatch.setattr(worker_pool, "_FORKS", False)
+    monkeypatch.setattr(worker_pool, "FORKS", False)
     with closing(worker_pool.WorkerPool(marker, 1)) as pool:
         assert dict(pool.run(getattr, deque(["settings"]), 1)) == {"settings": marker.settings}
 

@@ -1,7 +1,6 @@
 """Faults in marking, found by handing in answers as a student would."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from grader.answers.base import Example, Workspace
 from grader.answers.fields import place_of, strings_in
@@ -101,15 +100,3 @@ def example_findings(variant: Variant, slot: Slot, example: Example) -> Iterator
         reason = next(filter(None, (verdict.feedback for verdict in verdicts)), "")
         message = f"The example '{text}' is {status}, not {example.status}. {reason}"
         yield Finding(place_of(example.answer), message.strip(), misjudges=status != "review")
-
-
-def guess_credits(variant: Variant) -> Iterator[tuple[Slot, str, Fraction]]:
-    """What each constant guess earns in each slot, if anything."""
-    for slot in variant.plan.slots():
-        if slot.points and not slot.part.guessable:
-            # Of all explanations, only a listed mistake can earn a lone answer any credit.
-            explains = any(mistake.credit for mistake in slot.part.mistakes)
-            for guess in map(variant.form(slot).filled_with, slot.part.guesses):
-                verdicts = hand_in(variant, slot, guess, new_judge(variant, explains))
-                if credit := sum(verdict.earned for verdict in verdicts):
-                    yield slot, guess, Fraction(credit, len(verdicts))

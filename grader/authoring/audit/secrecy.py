@@ -14,6 +14,7 @@ from grader.course.loader import Course
 from grader.course.model import Draw
 from grader.course.sample import drawn_at_random
 from grader.course.slots import Plan, Slot
+from grader.course.variant import Variant
 from grader.grading.key_content import SHOWS_FEEDBACK, key_meaning
 
 _SAMPLE = 40
@@ -59,7 +60,7 @@ def secrecy_findings(course: Course, names: Sequence[str]) -> Iterator[Finding]:
             if asked & {use.quiz, other.quiz} and _tells_more(other.reveal, use.reveal):
                 yield from _leaks(use, other, spreads(use.plan.id), spreads(other.plan.id))
         if use.quiz in asked and use.reveal != "solution":
-            yield from _unvaried(use, partial(spreads, use.plan.id))
+            yield from _unvaried(course, use, partial(spreads, use.plan.id))
 
 
 def _uses(course: Course, asked: Set[str]) -> Iterator[_Use]:
@@ -87,16 +88,26 @@ def _tells_more(reveal: Reveal, than: Reveal) -> bool:
 def _spreads(course: Course, id: str) -> Spreads:
     plan = course.plan(id)
     drawn = _drawn_params(plan)
+    seen: dict[Slot, Counter[tuple[Hashable, str]]] = {slot: Counter() for slot in plan.slots()}
+    for variant, slot, meaning in _sampled_keys(course, plan):
+        used = {name: variant.params[name] for name in sorted(drawn & slot.reach or drawn)}
+        seen[slot][meaning, show_params(used)] += 1
+    return {slot: _spread(counts) for slot, counts in seen.items() if counts}
+
+
+def _sampled_keys(course: Course, plan: Plan) -> Iterator[tuple[Variant, Slot, Hashable]]:
     slots = [slot for slot in plan.slots() if slot.points and not slot.given]
-    seen: dict[Slot, Counter[tuple[Hashable, str]]] = {slot: Counter() for slot in slots}
-    for variant in drawn_at_random(course, plan, _SAMPLE if drawn else 1):
+    for variant in drawn_at_random(course, plan, _SAMPLE if _drawn_params(plan) else 1):
         for slot in slots:
             # The exercise's own audit reports a variant that raises.
             with suppress(CourseError):
-                used = {name: variant.params[name] for name in sorted(drawn & slot.reach or drawn)}
                 if (meaning := key_meaning(variant, slot)) != "":
-                    seen[slot][meaning, show_params(used)] += 1
-    return {slot: _spread(counts) for slot, counts in seen.items() if counts}
+                    yield variant, slot, meaning
+
+
+def _some_key_varies(course: Course, plan: Plan) -> bool:
+    first: dict[Slot, Hashable] = {}
+    return any(first.setdefault(slot, key) != key for _, slot, key in _sampled_keys(course, plan))
 
 
 def _spread(counts: Counter[tuple[Hashable, str]]) -> _Spread:
@@ -150,15 +161,14 @@ def _leaks(hiding: _Use, telling: _Use, ours: Spreads, theirs: Spreads) -> Itera
         )
 
 
-def _unvaried(use: _Use, sample: partial[Spreads]) -> Iterator[Finding]:
+def _unvaried(course: Course, use: _Use, sample: partial[Spreads]) -> Iterator[Finding]:
     """Any fixed part of a test. Elsewhere, an exercise that only looks as if it varied."""
     test = use.reveal not in SHOWS_FEEDBACK
-    if not (test or _drawn_params(use.plan)):
+    if not test and (not _drawn_params(use.plan) or _some_key_varies(course, use.plan)):
         return
-    spreads = sample()
     # Code is meant to be the same function for everyone, and an essay the same question.
-    fixed = [s for s in _fixed(spreads) if s.part.marked == "automatic" and not s.part.guessable]
-    if not fixed or not (test or all(spread.fixed for spread in spreads.values())):
+    fixed = [s for s in _fixed(sample()) if s.part.marked == "automatic" and not s.part.guessable]
+    if not fixed:
         return
     cause = "in this test" if test else "whatever its params"
     message = (

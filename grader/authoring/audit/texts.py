@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from grader.answers.fields import Located, place_of, strings_in
@@ -13,13 +13,17 @@ from grader.authoring.audit.findings import Finding, from_problems
 from grader.authoring.audit.showing import image_findings, markup_findings
 from grader.core.errors import CourseError
 from grader.course.loader import Course
+from grader.course.slots import Slot
 from grader.course.templating import BRACE_CLASH
 from grader.course.variant import Variant
 from grader.render.embedded import ReadImage
 from grader.render.images import image_of
 from grader.render.view import images_beside
 
+_Render = Callable[[str], str]
+
 _SIGNS = re.compile(r"(?<!-)(?:[-−]|(\+)) ?-\d[\d.]*")
+_NAN = re.compile(r"\bnan\b")
 _BULLET = re.compile(r"^[ >]*[-+] ", re.M)
 _BEFORE_POWER = re.compile(r"\{\{ *(\w+) *\}\} *(?:\^|\*\*)")
 _BARE_ARGUMENT = re.compile(r"(?:[_^]|\\[dt]?frac|\\sqrt)(\{\{[^{}]*\}\})")
@@ -59,20 +63,25 @@ def quiz_text_findings(course: Course, names: Sequence[str]) -> Iterator[Finding
         yield from markup_findings(text, text)
 
 
-def _texts(variant: Variant) -> Iterator[tuple[Located, Any]]:
+def _texts(variant: Variant) -> Iterator[tuple[Located, _Render]]:
     exercise = variant.exercise
     tables = [part for part in exercise.parts.values() if isinstance(part, Table)]
     shown = (exercise.title, exercise.prompt, exercise.figures, exercise.hints)
     for source in strings_in((shown, [(table.prompt, table.labels) for table in tables]), "text"):
         yield source, variant.render
     for slot in variant.plan.slots():
-        for source in strings_in(slot.part, "text"):
+        for source in _texts_of(slot):
             yield source, variant.keys.keyless(slot).render
     for source in strings_in(exercise.solution):
         yield source, variant.render_with_keys
 
 
-def _numbers(source: Located, text: str, render: Any) -> Iterator[Finding]:
+@lru_cache(maxsize=1024)
+def _texts_of(slot: Slot) -> tuple[Located, ...]:
+    return tuple(strings_in(slot.part, "text"))
+
+
+def _numbers(source: Located, text: str, render: _Render) -> Iterator[Finding]:
     for found in _SIGNS.finditer(_BULLET.sub("", text)):
         if found[0] not in source:
             advice = "Write {{ x | signed }} in a sum, {{ x | paren }} for brackets, or {{ -x }}."
@@ -89,7 +98,7 @@ def _numbers(source: Located, text: str, render: Any) -> Iterator[Finding]:
         if len(value := render(found[1])) > 1:
             message = f"In '{found[0]}' LaTeX takes only the first character of '{value}'."
             yield Finding(source.place, f"{message} {BRACE_CLASH}")
-    if re.search(r"\bnan\b", text) and not re.search(r"\bnan\b", source):
+    if "nan" in text and _NAN.search(text) and not _NAN.search(source):
         yield Finding(source.place, "This shows NaN. Add a 'require' that rules it out.")
 
 
