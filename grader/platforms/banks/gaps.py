@@ -42,6 +42,10 @@ class Band(NamedTuple):
     credit: Fraction
     feedback: str
 
+    @property
+    def middle(self) -> Fraction:
+        return (self.low + self.high) / 2
+
 
 class Gap(Struct, frozen=True, kw_only=True):
     """One input. All text is Markdown, apart from a wording."""

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from grader.answers.bank_inputs import BankAnswer, Unfaithful
 from grader.maths.exact import show_decimal
-from grader.maths.precision import fixed, ten_to
+from grader.maths.precision import fixed, magnitude, ten_to
 from grader.platforms.banks.gaps import Band, Gap, NumberGap, Words, shift_for
+from grader.platforms.moodle.wildcards import wildcard_answers
 
 # Moodle widens every range by at least 1e-28, and our ends are a millionth of this place from
 # the nearest wrong answer.
@@ -19,11 +20,12 @@ _FINEST_PLACE = -21
 # It has no spare zeros, because Moodle stores it as a float.
 _FILLER = "-1.1111111111111E+99"
 _WORDS_WIDTH = 30
-_SPARE_ZEROS = 6
+_SPARE_PLACES = 6
 # Each whole number of a range needs texts of its own.
 _WIDEST_RANGE = 20
-# Tried first, since a wildcard would take these for more digits.
-_NOT_DECIMALS = ("*/*", "*e*", "*^*", "*%*", r"*\**", "*.*+*", "*.*-*", "*,*+*", "*,*-*")
+# Numbers of at most this many significant figures are those that working is written with.
+_ROUND_FIGURES = 3
+_SMALLEST_PLAIN = Fraction(1, 10**6)
 
 
 def shift_of(gaps: Sequence[Gap]) -> int:
@@ -43,23 +45,19 @@ def shift_of(gaps: Sequence[Gap]) -> int:
 def number_box(gap: NumberGap, shift: int) -> tuple[str, list[BankAnswer]]:
     """The gap's type and its answers."""
     gap = _scaled(gap, shift)
-    if is_spelt_out(gap):
-        kind = "SHORTANSWER"
-        answers = [
-            BankAnswer(text, band.credit, band.feedback)
-            for band in filter(_is_short, gap.bands)
-            for text in dict.fromkeys(_texts(band, gap.place))
-            if len(text) <= len(_FILLER)
-        ]
-        if any("*" in answer.text for answer in answers):
-            answers[:0] = (BankAnswer(text, Fraction(0), "") for text in _NOT_DECIMALS)
-    else:
-        kind, answers = "NUMERICAL", []
-        for band in gap.bands:
-            middle, margin = (band.low + band.high) / 2, (band.high - band.low) / 2
-            text = f"{show_decimal(middle)}:{show_decimal(margin)}"
-            answers.append(BankAnswer(text, band.credit, band.feedback))
-    return kind, [*answers, BankAnswer(_FILLER, Fraction(0), "")]
+    filler = BankAnswer(_FILLER, Fraction(0), "")
+    if _is_spelt_out(gap):
+        answers = (answer for answer in _spelt_out(gap) if len(answer.text) <= len(_FILLER))
+        return "SHORTANSWER", [*answers, filler]
+    ranges = (
+        BankAnswer(
+            f"{show_decimal(band.middle)}:{show_decimal(band.high - band.middle)}",
+            band.credit,
+            band.feedback,
+        )
+        for band in gap.bands
+    )
+    return "NUMERICAL", [*ranges, filler]
 
 
 def words_box(gap: Words) -> tuple[str, list[BankAnswer]]:
@@ -69,10 +67,21 @@ def words_box(gap: Words) -> tuple[str, list[BankAnswer]]:
     return "SHORTANSWER_C" if gap.case_sensitive else "SHORTANSWER", [*answers, filler]
 
 
-def is_spelt_out(gap: NumberGap) -> bool:
-    """A number box reads `3/2` as 3, so a short exact key, or a range with 3 in it, is text."""
-    exact = all(band.low == band.high for band in gap.bands)
-    return (exact and gap.place >= -6 and abs(gap.bands[0].low) < 10**6) or _pays_a_whole(gap)
+def _is_spelt_out(gap: NumberGap) -> bool:
+    """A number box reads `0.5/2` as 0.5, so a key that could well start some working is text.
+
+    Other ranges would take some hundred texts each, which makes a bank too large to import.
+    """
+    paying = [band for band in gap.bands if band.credit]
+    is_exact = all(band.low == band.high for band in gap.bands)
+    is_plain = is_exact or any(_is_round(band.middle) for band in paying)
+    # A smaller key is mostly typed with an exponent, in more ways than can be listed.
+    is_small = 0 < abs(paying[0].middle) < _SMALLEST_PLAIN
+    return _pays_a_whole(gap) or (is_plain and not is_small and all(map(_is_short, paying)))
+
+
+def _is_round(value: Fraction) -> bool:
+    return bool(value) and value % ten_to(magnitude(value) - _ROUND_FIGURES + 1) == 0
 
 
 def _scaled(gap: NumberGap, shift: int) -> NumberGap:
@@ -97,48 +106,61 @@ def _is_short(band: Band) -> bool:
     return band.high - band.low <= _WIDEST_RANGE and longest + 2 <= len(_FILLER)
 
 
-def _texts(band: Band, gap_place: int) -> Iterator[str]:
-    if band.low == band.high:
-        yield from _spellings(band.low)
+def _spelt_out(gap: NumberGap) -> Iterator[BankAnswer]:
+    """Moodle shows the first right answer as the key."""
+    bands = list(filter(_is_short, gap.bands))
+    if all(band.low == band.high for band in bands):
+        for band in bands:
+            texts = _signed(band.low, [*_usual_spellings(band.low), *_padded_spellings(band.low)])
+            yield from (BankAnswer(text, band.credit, band.feedback) for text in texts)
         return
+    key, unit = bands[0].middle, ten_to(gap.place)
+    if not _is_round(key):
+        key = min(max(round(key / unit) * unit, bands[0].low), bands[0].high)
+    yield from (BankAnswer(text, Fraction(1), "") for text in _signed(key, _usual_spellings(key)))
     # An end such as 3.02 must not take in 3.029, so the last place lies far beyond it.
-    places = max(_places(band.low), _places(band.high), _SPARE_ZEROS - gap_place)
-    for signs, low, high in ((("", "+"), band.low, band.high), ("-−", -band.high, -band.low)):
-        for whole in range(max(0, floor(low)), floor(high) + 1):
-            for text in _patterns(f"{whole}.", low, high, places):
-                spelt = [text, text.replace(".", ","), text.removeprefix("0")]
-                usable = spelt if text.startswith("0.") else spelt[:2]
-                yield from (sign + each for sign in signs for each in usable)
+    ends = (end for band in bands for end in (band.low, band.high))
+    places = max(1, _SPARE_PLACES - gap.place, *map(_places, ends))
+    paying = 1 + max(at for at, band in enumerate(bands) if band.credit)
+    rough = (_roughly(band, unit, ten_to(-places)) for band in bands[paying:])
+    yield from wildcard_answers([*bands[:paying], *rough], places)
 
 
-def _patterns(start: str, low: Fraction, high: Fraction, places: int) -> Iterator[str]:
-    """Wildcard texts for the decimals from `low` to `high` that begin with `start`."""
-    value, digits = Fraction(start), len(start.partition(".")[2])
-    last = value + ten_to(-digits) - ten_to(-places)
-    if value > high or last < low:
-        return
-    if value >= low and not digits:
-        yield start[:-1]
-    if value >= low and last <= high:
-        yield f"{start}*"
-        return
-    if value >= low:
-        yield start
-    for digit in "0123456789":
-        yield from _patterns(start + digit, low, high, places)
+def _roughly(band: Band, unit: Fraction, grain: Fraction) -> Band:
+    """Its multiples of `unit`, with any digits after them. Feedback is not worth more texts."""
+    low, high = ceil(band.low / unit) * unit, floor(band.high / unit) * unit
+    if low > high:
+        return band
+    if low < 0:
+        return band._replace(low=low - unit + grain, high=high)
+    return band._replace(low=low, high=high + unit - grain)
 
 
 def _places(value: Fraction) -> int:
     return next(at for at in count() if (value * 10**at).denominator == 1)
 
 
-def _spellings(value: Fraction) -> Iterator[str]:
+def _usual_spellings(value: Fraction) -> list[str]:
+    """As a decimal, a fraction and with an exponent, all without the sign."""
+    size = abs(value)
+    if not size:
+        return ["0"]
+    power = magnitude(size)
+    lead = show_decimal(size / ten_to(power))
+    return [fixed(size, _places(size)), str(size), f"{lead}e{power}", f"{lead}e{power:+03}"]
+
+
+def _padded_spellings(value: Fraction) -> list[str]:
+    """With as many zeros after it as fit in the box, without the sign."""
     size = abs(value)
     places = _places(size)
-    decimals = [fixed(size, places + zeros) for zeros in range(_SPARE_ZEROS + 1)]
+    decimals = [fixed(size, at) for at in range(places, len(_FILLER) - 1)]
     texts = [*decimals, *(text[1:] for text in decimals if text.startswith("0."))]
     # With three digits after it, a comma could be a separator of thousands.
     texts += [at.replace(".", ",") for at in decimals if len(at.partition(".")[2]) in (1, 2, 4)]
-    texts += [str(size)] if places else [f"{size}."]
-    for sign in ("-", "−") if value < 0 else ("", "+") if value else ("", "+", "-"):
-        yield from (sign + text for text in texts)
+    return texts if places else [*texts, f"{size}."]
+
+
+def _signed(value: Fraction, texts: Sequence[str]) -> Iterator[str]:
+    signs = ("-", "−") if value < 0 else ("", "+") if value else ("", "+", "-")
+    return (sign + text for sign in signs for text in dict.fromkeys(texts))

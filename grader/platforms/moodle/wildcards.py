@@ -1,0 +1,85 @@
+"""Ranges of decimals as the answers of a text box, of which Moodle takes the first that matches."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import ceil, floor
+from string import digits
+from typing import NamedTuple
+
+from grader.answers.bank_inputs import BankAnswer
+from grader.maths.precision import ten_to
+from grader.platforms.banks.gaps import Band
+
+# Tried first, since a wildcard would take these for more digits.
+# Every exponent, constant and function has one of the letters.
+_NOT_DECIMALS = (
+    *(f"*{sign}*" for sign in (*"/÷×·^²³√π%!(: ", r"\*", *"aeinoqx")),
+    *(f"*{point}*{sign}*" for point in ".," for sign in "+-−.,"),
+)
+
+
+class _Span(NamedTuple):
+    """A band on one side of 0, without its sign, in units of the last place."""
+
+    low: int
+    high: int
+    band: Band
+
+    def splits(self, first: int, last: int) -> bool:
+        return first < self.low <= last or first <= self.high < last
+
+
+def wildcard_answers(bands: Sequence[Band], places: int) -> Iterator[BankAnswer]:
+    """Each decimal of at most `places` places earns what the first band that holds it gives."""
+    yield from (BankAnswer(text, Fraction(0), "") for text in _NOT_DECIMALS)
+    for signs, factor in ((("", "+"), ten_to(places)), (("-", "−"), -ten_to(places))):
+        ends = (sorted((band.low * factor, band.high * factor)) for band in bands)
+        spans = [_Span(ceil(a), floor(b), band) for (a, b), band in zip(ends, bands, strict=True)]
+        wholes = {
+            whole
+            for low, high, _ in spans
+            for whole in range(max(0, low // 10**places), high // 10**places + 1)
+        }
+        for whole in sorted(wholes):
+            value = whole * 10**places
+            alone = [(str(whole), band)] if (band := _band_at(spans, value)) else []
+            for text, band in (*alone, *_patterns(spans, f"{whole}.", value, places, None)):
+                credit, feedback = (band.credit, band.feedback) if band else (Fraction(0), "")
+                for spelt in _spellings(text):
+                    yield from (BankAnswer(sign + spelt, credit, feedback) for sign in signs)
+
+
+def _spellings(text: str) -> dict[str, None]:
+    without_zero = text[1:] if text.startswith("0.") else text
+    return dict.fromkeys([text, text.replace(".", ","), without_zero])
+
+
+def _band_at(spans: Sequence[_Span], value: int) -> Band | None:
+    return next((band for low, high, band in spans if low <= value <= high), None)
+
+
+def _patterns(
+    spans: Sequence[_Span], start: str, value: int, left: int, fallback: Band | None
+) -> Iterator[tuple[str, Band | None]]:
+    """For the decimals that go on from `start` for up to `left` digits.
+
+    The exceptions come first, then one wildcard for the rest, unless a later one gives the same.
+    """
+    step = 10 ** (left - 1)
+    firsts = {start + digit: value + step * int(digit) for digit in digits}
+    settled = {
+        text: _band_at(spans, first)
+        for text, first in firsts.items()
+        if not any(span.splits(first, first + step - 1) for span in spans)
+    }
+    usual = Counter([fallback, *settled.values()]).most_common(1)[0][0]
+    if (own := _band_at(spans, value)) != usual:
+        yield start, own
+    for text, first in firsts.items():
+        if text not in settled:
+            yield from _patterns(spans, text, first, left - 1, usual)
+        elif settled[text] != usual:
+            yield f"{text}*", settled[text]
+    if usual != fallback:
+        yield f"{start}*", usual
