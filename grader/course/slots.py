@@ -73,9 +73,13 @@ class Plan(Struct, frozen=True, eq=False):
     parts: Mapping[str, tuple[Slot, ...]]
     points: Fraction
     derivation: tuple[Derived, ...]
+    # The slots of all parts, in order.
+    flat: tuple[Slot, ...]
+    # Those whose type may lay out options, which then join the fingerprint.
+    laid_out: tuple[Slot, ...]
 
-    def slots(self) -> list[Slot]:
-        return [slot for slots in self.parts.values() for slot in slots]
+    def slots(self) -> tuple[Slot, ...]:
+        return self.flat
 
     def data_names(self) -> list[str]:
         """The files and folders that its code can read."""
@@ -92,7 +96,10 @@ def plan(id: str, file: str, folder: Path, exercise: Exercise) -> Plan:
             slot = _slot((str(name),), part, points, False, exercise, parts, {}, {})
             parts[str(name)] = (slot,)
     total = sum((to_fraction(part.points) for part in exercise.parts.values()), Fraction(0))
-    return Plan(id, file, folder, exercise, parts, total, tuple(_derivation(exercise)))
+    flat = tuple(slot for slots in parts.values() for slot in slots)
+    laid_out = tuple(slot for slot in flat if type(slot.part).layout is not Part.layout)
+    derivation = tuple(_derivation(exercise))
+    return Plan(id, file, folder, exercise, parts, total, derivation, flat, laid_out)
 
 
 def _derivation(exercise: Exercise) -> Iterable[Derived]:

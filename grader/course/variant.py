@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.base import Form, Setting, work_out
@@ -114,7 +115,7 @@ class Variant:
         keys = self.keys
         layouts = {
             f"{slot.address[0]}.{slot.address[-1]}={'|'.join(layout)}"
-            for slot in self.plan.slots()
+            for slot in self.plan.laid_out
             if (layout := slot.part.layout(keys.keyless(slot)))
         }
         return self.dice.digest("fingerprint", *params, *sorted(layouts))[:5].hex()
@@ -157,6 +158,25 @@ class Unsatisfied(CourseError):
     """No draw met the exercise's `require`."""
 
 
+class _Row(Struct, frozen=True):
+    """The params and `let`, with what a table's row binds."""
+
+    names: dict[str, Any]
+
+    def render(self, text: str) -> str:
+        return templating.render(text, self.names)
+
+
+class _PartDice(dict[tuple[str, ...], Dice]):
+    """By part and column. A column's cells share dice, so that its options are lettered alike."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+
+    def __missing__(self, column: tuple[str, ...]) -> Dice:
+        return self.setdefault(column, self._dice.at("part", *column))
+
+
 class Keys:
     """Works out each slot's key, from the true earlier values or from a student's.
 
@@ -172,33 +192,17 @@ class Keys:
         affects: Set[str] = frozenset(),
     ) -> None:
         """With `true`, a key that reaches no name in `affects` is taken from there."""
-        self.names, self._dice, self._folder = names, dice, folder
+        self.names, self._folder = names, folder
+        self._dice: _PartDice = true._dice if true else _PartDice(dice)
         self._true, self._affects = true, affects
         self._keys: dict[Slot, Any] = {}
-        self._keyless: dict[Slot, Setting] = {}
         self._settings: dict[Slot, Setting] = {}
-        self._rows: dict[tuple[str, ...], dict[str, Any]] = {}
+        self._rows: dict[tuple[str, ...], _Row] = {}
 
     def keyless(self, slot: Slot) -> Setting:
         """The slot's setting without any earlier answer."""
-        setting = self._keyless.get(slot)
-        if setting is None:
-            names = self._row(slot) if slot.bindings else self.names
-            setting = self._keyless[slot] = Setting(
-                # A student's code is compared with the reference on plain floats.
-                with_floats(names) if slot.part.runs_code else names,
-                lambda text: templating.render(text, names),
-                # Cells share their column's dice, so that its options are lettered alike.
-                self._dice.at("part", *slot.address[::2]),
-                self._folder,
-            )
-        return setting
-
-    def _row(self, slot: Slot) -> dict[str, Any]:
-        row = slot.address[:2]
-        if row not in self._rows:
-            self._rows[row] = _define(dict(self.names), slot.bindings)
-        return self._rows[row]
+        row = self._row(slot)
+        return self._setting(slot, row, row.names)
 
     def setting(self, slot: Slot, value_of: ValueOf | None = None) -> Setting:
         """With the true earlier values, or with those that `value_of` gives."""
@@ -207,17 +211,27 @@ class Keys:
             if setting is None:
                 setting = self._settings[slot] = self.setting(slot, self.value)
             return setting
-        base = self.keyless(slot)
-        if not (slot.earlier or slot.beside):
-            return base
-        names = base.names.copy()
+        row = self._row(slot)
+        names = row.names.copy()
         for name, slots in slot.earlier.items():
             names[name] = _gather(slots, value_of)
         if slot.late_bindings:
             _define(names, slot.late_bindings)
         for name, cell in slot.beside.items():
             names[name] = value_of(cell)
-        return Setting(names, base.render, base.dice, base.folder)
+        return self._setting(slot, row, names)
+
+    def _setting(self, slot: Slot, row: _Row, names: dict[str, Any]) -> Setting:
+        # A student's code is compared with the reference on plain floats.
+        names = with_floats(names) if slot.part.runs_code else names
+        return Setting(names, row.render, self._dice[slot.address[::2]], self._folder)
+
+    def _row(self, slot: Slot) -> _Row:
+        at = slot.address[:2] if slot.bindings else ()
+        row = self._rows.get(at)
+        if row is None:
+            row = self._rows[at] = _Row(_define(self.names.copy(), slot.bindings))
+        return row
 
     def key(self, slot: Slot) -> Any:
         key = self._keys.get(slot)
@@ -278,16 +292,19 @@ class _Cells:
         return iter(dict.fromkeys(slot.address[self._depth] for slot in self._slots))
 
 
-def _bind(params: Mapping[str, Any], reference: dict[str, Any]) -> dict[str, Any]:
+def _bind(params: dict[str, Any], reference: dict[str, Any]) -> dict[str, Any]:
     """A namespace with the params in front of the reference."""
-    names = reference.copy()
+    names = reference | params
     for name, value in params.items():
-        names[name] = value if type(value) is Real else _linked(value, reference["__builtins__"])
+        if type(value) is not Real:
+            names[name] = _linked(value, reference["__builtins__"])
     return names
 
 
 def _linked(value: Any, functions: Mapping[str, Any]) -> Any:
     """A copy of a param, in which the name of a function can be called."""
+    if type(value) is Real:
+        return value
     if isinstance(value, list):
         return type(value)([_linked(entry, functions) for entry in value])
     if isinstance(value, dict):

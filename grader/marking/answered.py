@@ -10,7 +10,8 @@ from grader.course.slots import Slot
 from grader.course.swaps import KnownMistake
 from grader.course.variant import Variant
 
-_ACCEPTED = frozenset({"correct", "blank", "invalid"})
+_RIGHT = frozenset({"correct"})
+_ACCEPTED = _RIGHT | {"blank", "invalid"}
 
 
 class Judged(Struct, frozen=True):
@@ -22,8 +23,6 @@ class Judged(Struct, frozen=True):
     verdicts: Sequence[Verdict]
     # No entry is wrong. Blank and unreadable ones stand for their keys.
     accepted: bool
-    # Some answer in the chain up to here was right, or a recognised mistake.
-    grounded: bool
     # Whether each mistake that has been tried gives this answer.
     given_by: dict[KnownMistake, bool] = {}
 
@@ -34,6 +33,8 @@ class Answered:
         self.judged: dict[Slot, Judged] = {}
         # Right answers that are not the model: a choice of the student's, or worked from one.
         self._chosen: set[Slot] = set()
+        # Some answer in the chain up to these was right, or a recognised mistake.
+        self._grounded: set[Slot] = set()
         self._own_values: dict[Slot, Any] = {}
 
     def add(
@@ -45,26 +46,22 @@ class Answered:
         direct: Sequence[Verdict] | None = None,
     ) -> None:
         statuses = {verdict.status for verdict in verdicts}
-        grounded = (
+        on_choice = self.rests_on_choice(slot)
+        if statuses == _RIGHT and (
+            on_choice or slot.part.departs(value, self.variant.keys.key(slot))
+        ):
+            self._chosen.add(slot)
+        if (
             "correct" in statuses
             or any(verdict.recognised for verdict in verdicts)
             or self.is_grounded(slot)
-        )
-        on_choice = self.rests_on_choice(slot)
-        chosen = statuses <= {"correct"} and (
-            on_choice or slot.part.departs(value, self.variant.keys.key(slot))
-        )
-        self.judged[slot] = Judged(
-            value,
-            observed,
-            None if on_choice else direct,
-            verdicts,
-            statuses <= _ACCEPTED,
-            grounded,
-        )
+        ):
+            self._grounded.add(slot)
+        else:
+            self._grounded.discard(slot)
+        true = None if on_choice else direct
+        self.judged[slot] = Judged(value, observed, true, verdicts, statuses <= _ACCEPTED)
         self._own_values.pop(slot, None)
-        if chosen:
-            self._chosen.add(slot)
 
     def rests_on_choice(self, slot: Slot) -> bool:
         return bool(self._chosen) and not self._chosen.isdisjoint(self.inputs(slot))
@@ -94,19 +91,15 @@ class Answered:
         slot.part.key(keys.setting(slot, note))
         return [at for at in read if any(at in slots for slots in slot.inputs)]
 
-    def upstream(self, slot: Slot) -> list[Slot]:
+    def upstream(self, slot: Slot) -> Sequence[Slot]:
         """The nearest answered slot on each path back from this one."""
-        # Each slot is visited once, since the paths through a recurrence are exponentially many.
-        reached, seen = [slot], {slot}
-        for at in reached:
-            if at is slot or at not in self.judged:
-                new = [each for each in dict.fromkeys(self.inputs(at)) if each not in seen]
-                reached += new
-                seen.update(new)
-        return [at for at in reached[1:] if at in self.judged]
+        inputs = self.inputs(slot)
+        if all(map(self.judged.__contains__, inputs)):
+            return inputs
+        return [up for at in inputs for up in ([at] if at in self.judged else self.upstream(at))]
 
     def is_grounded(self, slot: Slot) -> bool:
-        return any(self.judged[at].grounded for at in self.upstream(slot))
+        return not self._grounded.isdisjoint(self.upstream(slot))
 
     def own_value(self, slot: Slot) -> Any:
         """The student's value. A blank or unreadable answer stands for its key."""
@@ -115,6 +108,6 @@ class Answered:
             keys, judged = self.variant.keys, self.judged.get(slot)
             value = slot.part.carry(keys.key(slot), judged.value) if judged else keys.value(slot)
             # The reference may change a list in place.
-            if not isinstance(value, list | dict):
+            if not isinstance(value, (list, dict)):
                 self._own_values[slot] = value
         return value

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.answers.base import Setting
-from grader.maths.exact import digits_of, lift
+from grader.maths.exact import digits_of
 from grader.maths.expressions import lookup
 from grader.maths.precision import Precision
+from grader.maths.real import exactly
 
 # Commonest first.
 ROUNDINGS = (
@@ -71,4 +72,4 @@ def _rounded(value: Any, to: Precision) -> Any:
     except (ValueError, ArithmeticError):
         return value
     short = to.rounded(number)
-    return value if short == number else lift(short)
+    return value if short == number else exactly(short)

@@ -66,9 +66,11 @@ class Explainer:
         followed = self._compare(self.slot.part, own=True) if self.own else direct
         if self.own and _fits(followed):
             yield Explanation(followed, partial(_followed, self.share))
-        yield from self._listed()
+        if self.slot.mistaken:
+            yield from self._listed()
         yield from self._known(known, direct)
-        yield from self._rounded(followed)
+        if self.share:
+            yield from self._rounded(followed)
 
     def _compare(
         self, part: Part, own: bool, known: KnownMistake | None = None
@@ -162,7 +164,7 @@ class Explainer:
 
     def _rounded(self, followed: Sequence[Verdict]) -> Iterator[Explanation]:
         wrong = [verdict for verdict in followed if 0 < verdict.miss <= _FARTHEST]
-        if not wrong or not self.share:
+        if not wrong:
             return
         part, setting = self.slot.part, self.keys.setting(self.slot, self.answered.own_value)
         given = self.answered.variant.params.keys() | self.slot.bindings.keys()

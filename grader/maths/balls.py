@@ -1,6 +1,7 @@
 """Values with a rigorous error bound, which can be worked out again at a higher precision."""
 
 import math
+import operator
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -35,20 +36,20 @@ class Undecided(ArithmeticError):
         super().__init__(f"a value is still uncertain at {_HIGHER_BITS[-1]:,} bits")
 
 
-class Computed:
+# It can point only at earlier values, so the garbage collector need not track it.
+class Computed(Struct, eq=False, gc=False):
     """An exact ratio, or a ball with the rule and the operands that gave it."""
 
-    __slots__ = ("depth", "finer", "operands", "rough", "rule", "value")
     # An `fmpq`, or an `arb` at the first precision.
     value: Any
     # A float went into it, so a higher precision cannot narrow it past that float's error.
-    rough: bool
+    rough: bool = False
     # How many balls, one after another, led to it.
-    depth: int
-    # Only balls have the rest. An operand is a Step or a constant.
-    rule: Callable[..., Any]
-    operands: tuple[Any, ...]
-    finer: "Refined | None"
+    depth: int = 0
+    # Only balls have the rest. An operand is a `Computed` or a constant.
+    rule: Callable[..., Any] = operator.pos
+    operands: tuple[Any, ...] = ()
+    finer: "Refined | None" = None
 
 
 class Refined(NamedTuple):

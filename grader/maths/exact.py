@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral
 from numbers import Real as AnyReal
+from types import FunctionType
 from typing import Any
 
 from flint import arb, fmpq
@@ -18,7 +19,8 @@ from grader.maths.bits import WorkingBits
 from grader.maths.floats import nudged
 from grader.maths.real import Real, exactly, roughly, step
 
-_LIFTED = (Real, int, str)
+_LIFTED = (Real, int, str, FunctionType)
+_SEQUENCES = (list, tuple, Array)
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +39,7 @@ def lift(value: Any, from_float: Callable[[float], Real] = written) -> Any:
     """Turns the numbers in a value into Reals, and NumPy's arrays into Arrays."""
     if isinstance(value, _LIFTED):
         return value
-    if type(value) in (list, tuple, Array):
+    if type(value) in _SEQUENCES:
         return type(value)([lift(item, from_float) for item in value])
     if isinstance(value, float):
         return from_float(float(value)) if math.isfinite(value) else float(value)
@@ -115,10 +117,12 @@ def show_real(number: Real) -> str:
     value = number.value
     if type(value) is not fmpq:
         return show_decimal(settle(number, 0).value, 15)
-    top, bottom = int(value.p), int(value.q)
-    if 10_000 % bottom == 0 and abs(top) < 10**10:
-        # Few enough digits that a float's shortest form is the exact one.
-        return repr(top / bottom).removesuffix(".0")
+    return _show_ratio(int(value.p), int(value.q))
+
+
+# Params come from short grids, and each is shown many times.
+@lru_cache(maxsize=4096)
+def _show_ratio(top: int, bottom: int) -> str:
     return show_decimal(Fraction(top, bottom))
 
 

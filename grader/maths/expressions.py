@@ -64,8 +64,8 @@ def names_in(source: str) -> frozenset[str]:
 
 def evaluate(source: str, names: dict[str, Any]) -> Any:
     """The value of an expression among `names`, which come from `namespace`."""
-    if source in names:
-        return computed(names[source])
+    if source in names or source in names.get("__builtins__", ()):
+        return computed(lookup(names, source))
     compiled = compile_expression(source)
     if compiled.plain and _PLAIN not in names["__builtins__"]:
         used = {name: to_floats(names[name]) for name in compiled.names & names.keys()}

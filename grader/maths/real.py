@@ -28,7 +28,6 @@ _LOST_IN_FLOATS = FIRST_BITS - 51
 compare_as_floats = ContextVar("compare_as_floats", default=False)
 # While set, a bound too wide to tell a constant from half of itself does not make it equal.
 compare_blurred = ContextVar("compare_blurred", default=False)
-_new = object.__new__
 
 
 def exactly(ratio: Any) -> "Real":
@@ -36,9 +35,7 @@ def exactly(ratio: Any) -> "Real":
     value = ratio if type(ratio) is fmpq else fmpq(*ratio.as_integer_ratio())
     if value.height_bits() > _MAX_BITS:
         return step(operator.pos, arb(value), (value,))
-    number = _new(Real)
-    number.value, number.rough, number.depth = value, False, 0
-    return number
+    return Real(value)
 
 
 def roughly(value: float) -> "Real":
@@ -66,9 +63,7 @@ def step(
     depth: int = 0,
 ) -> "Real":
     """The `ball` that a rule gave for its operands. The caller has checked their domain."""
-    number = _new(Real)
-    number.value, number.rough, number.depth = ball, rough, depth + 1
-    number.rule, number.operands, number.finer = rule, operands, None
+    number = Real(ball, rough, depth + 1, rule, operands)
     if not _LOWEST < ball < _HIGHEST:
         number.value = _bounded(number)
     if rough:
@@ -105,12 +100,7 @@ def _arithmetic(rule: Callable[[Any, Any], Any]) -> Callable[["Real", "Real"], "
         if type(value) is not fmpq:
             depth = a.depth if a.depth > b.depth else b.depth
             return step(rule, value, (a, b), a.rough or b.rough, depth)
-        if value.height_bits() > _MAX_BITS:
-            return exactly(value)
-        # Written out, since most of the arithmetic in marking ends here.
-        number = _new(Real)
-        number.value, number.rough, number.depth = value, False, 0
-        return number
+        return Real(value) if value.height_bits() <= _MAX_BITS else exactly(value)
 
     return combine
 
@@ -199,8 +189,6 @@ def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[["Real", Any], Any
 class Real(Computed):
     """Does what a float does, so that reference code written for floats can run on it."""
 
-    __slots__ = ()
-
     __add__, __radd__ = _operators(operator.add, _arithmetic(operator.add))
     __sub__, __rsub__ = _operators(operator.sub, _subtract)
     __mul__, __rmul__ = _operators(operator.mul, _arithmetic(operator.mul))
@@ -220,13 +208,13 @@ class Real(Computed):
         return bool(self.value if type(self.value) is fmpq else self != 0)
 
     def __neg__(self) -> "Real":
-        return exactly(-self.value) if type(self.value) is fmpq else apply(operator.neg, self)
+        return Real(-self.value) if type(self.value) is fmpq else apply(operator.neg, self)
 
     def __pos__(self) -> "Real":
         return self
 
     def __abs__(self) -> "Real":
-        return exactly(abs(self.value)) if type(self.value) is fmpq else apply(abs, self)
+        return Real(abs(self.value)) if type(self.value) is fmpq else apply(abs, self)
 
     def __floor__(self) -> int:
         return math.floor(settle(self, 0).value) if self.rough else self._rounded_towards(-1)

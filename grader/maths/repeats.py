@@ -11,34 +11,34 @@ from grader.maths.floats import last_bits
 from grader.maths.real import Real
 
 _T = TypeVar("_T")
-# Numbers that take more bits than this between them, as 1.6407 does alone, seldom come again.
+# Ratios that take more bits than this between them, as 1.6407 does alone, seldom come again.
 _MAX_BITS = 14
+_IMMUTABLE = (int, str, FunctionType)
 
 
 def remembered(
     work: Callable[[dict[str, Any]], _T], used: Iterable[str], names: dict[str, Any]
 ) -> _T:
     """`work(names)`, which must read only the names in `used` and give something immutable."""
-    inputs: list[Hashable] = []
+    functions = names.get("__builtins__")
+    inputs: list[Hashable] = [work, id(functions), last_bits.get()]
     bits = 0
     for name in used:
-        if name not in names:
-            continue
-        value = names[name]
-        kind = type(value)
-        if kind is Real and type(value.value) is fmpq:
+        value = names.get(name)
+        if type(value) is Real:
+            ratio = value.value
+            if type(ratio) is not fmpq or (bits := bits + ratio.height_bits()) > _MAX_BITS:
+                return work(names)
             # Short ratios have distinct floats, and those are far quicker to hash.
-            bits, value = bits + value.value.height_bits(), value.value
-            value = float(value) if bits <= _MAX_BITS else None
-        elif kind is int:
-            bits += value.bit_length()
-        elif not isinstance(value, bool | str | FunctionType):
+            inputs.append(float(ratio))
+        elif value is None:
+            inputs.append(None)
+        elif isinstance(value, _IMMUTABLE):
+            # With its type, since 1 equals True and 1.0.
+            inputs.append((type(value), value))
+        else:
             return work(names)
-        if bits > _MAX_BITS:
-            return work(names)
-        inputs += kind, value
-    functions = names.get("__builtins__")
-    entry = _entry(work, id(functions), last_bits.get(), *inputs)
+    entry = _entry(*inputs)
     if not entry:
         # While the entry holds the functions, no others can get their id.
         entry += work(names), functions

@@ -140,11 +140,11 @@ class _Placer:
 
     def _home(self, entry: SheetEntry) -> Address | None:
         name = fold(entry.name)
-        if self.heading and self.heading[1]:
-            return None
         homes = self._open(name)
         if self.heading:
-            homes = [at for at in homes if at not in self.indents]
+            homes = [] if self.heading[1] else [at for at in homes if at not in self.indents]
+        elif len(homes) == 1:
+            return homes[0]
         elif not homes:
             # The line of its exercise, part or row is missing.
             anywhere = [at for at in self.named.get(name, ()) if at not in self.indents]

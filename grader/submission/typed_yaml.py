@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import zip_longest
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from grader.core import yamltree
 from grader.core.yamltree import Malformed, YamlNode, YamlTooLarge
 
 _KEY = re.compile(r""" *("[^"\n]*"|'[^'\n]*'|(?!- )[^\s#:"'\[\]{}|>][^:：#]*)[:：]""")
+_EMPTY = re.compile(r"\s*(?:#|```|$)")
 _ITEM = re.compile(r" *-(?: |$)")
 _BRACED = re.compile(r"\s*(?:--- )?(?:!!map )?\{")
 # These two start with the line break before them, which is far quicker to search for than ^.
@@ -36,6 +38,7 @@ _ESCAPE = re.compile(
     r"""|n(?!eq?\b|u\b|abla))|.)"""
 )
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_SHORT_LINE = 200
 _SURROGATES = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.I)
 
 
@@ -109,13 +112,16 @@ def _document(text: str) -> list[SheetEntry]:
 def _scan(lines: Sequence[str]) -> Iterator[SheetEntry]:
     # Lines before `end` are read. Those before `tried` were already tried as one YAML value.
     end = tried = 0
-    filled = [at for at, line in enumerate(lines) if not _is_empty(line)]
+    filled = [at for at, line in enumerate(lines) if not _EMPTY.match(line)]
     for at, following in zip_longest(filled, filled[1:]):
         if at < end:
             continue
-        line, end = _split_line(lines[at]), at + 1
+        split = _split_short_line if len(lines[at]) < _SHORT_LINE else _split_line
+        line, end = split(lines[at]), at + 1
         node = None
-        if _may_be_yaml(line, lines[following] if following else ""):
+        if line.like_yaml or (
+            line.open and _is_yaml_below(line, lines[following] if following else "")
+        ):
             last = _end_of(lines, at, items=not line.value) if at >= tried and line.named else end
             tried = max(tried, last)
             if last > end and (node := _yaml(line.value, lines[end:last], at, line.depth)):
@@ -134,6 +140,10 @@ class _Line(Struct, frozen=True, gc=False):
     # The value, and the whole line, as a student means them.
     typed: str
     whole: str
+    # A program, or a student who used quotes properly, may have written the value.
+    like_yaml: bool
+    # It has no value of its own, so one may follow below it.
+    open: bool
 
 
 def _split_line(line: str) -> _Line:
@@ -142,7 +152,13 @@ def _split_line(line: str) -> _Line:
     if key and value.startswith(("&", "!!")):
         value = _ANCHOR.sub("", value, 1)
     name = _name(key[1]) if key else ""
-    return _Line(_depth(line), bool(key), name, value, _as_typed(value), _as_typed(line))
+    like_yaml = value.startswith(('"', "'", "{", "[", "|", ">")) or value in ("null", "~")
+    typed, whole, open = _as_typed(value), _as_typed(line), not value or value[0] == "#"
+    return _Line(_depth(line), bool(key), name, value, typed, whole, like_yaml, open)
+
+
+# A class's sheets share their headings and many of their answers.
+_split_short_line = lru_cache(maxsize=4096)(_split_line)
 
 
 def _name(key: str) -> str:
@@ -158,18 +174,11 @@ def _tidied(text: str) -> str:
     return _RULE.sub("\n", text)[1:]
 
 
-def _is_empty(line: str) -> bool:
-    return (line.lstrip() or "#").startswith(("#", "```"))
-
-
 def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _may_be_yaml(line: _Line, below: str) -> bool:
-    """Whether a program, or a student who used quotes properly, may have written this value."""
-    if line.value and line.value[0] != "#":
-        return line.value[0] in "\"'{[|>" or line.value in ("null", "~")
+def _is_yaml_below(line: _Line, below: str) -> bool:
     if _ITEM.match(below):
         return _depth(below) >= line.depth
     return below.lstrip().startswith(("'", '"', "{")) and not _KEY.match(below)
@@ -180,7 +189,7 @@ def _end_of(lines: Sequence[str], at: int, items: bool) -> int:
     depth, end = _depth(lines[at]), at + 1
     for number in range(at + 1, len(lines)):
         line = lines[number]
-        if _is_empty(line):
+        if _EMPTY.match(line):
             continue
         listed = items and _depth(line) == depth and _ITEM.match(line)
         if _depth(line) <= depth and not listed and not line.lstrip().startswith(("]", "}")):
