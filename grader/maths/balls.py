@@ -214,15 +214,24 @@ def _settle_rough(ball: Any) -> Settled:
     return Settled(Fraction(repr(near)), False)
 
 
+def _rough_ratio(ball: Any, settled: Settled) -> Fraction | None:
+    ratio = midpoint(ball).limit_denominator(100_000)
+    # A library's own steps add a few last bits to the error of its result.
+    fits = abs(ratio - settled.value) <= 12 * midpoint(ball.rad())
+    # If a decimal fits too, the one less likely to fit by chance is meant. Between two whole
+    # numbers lie about q² fractions with denominators up to q.
+    if fits and not (settled.exact and settled.value.denominator <= ratio.denominator**2):
+        return ratio
+    return settled.value if settled.exact else None
+
+
 def as_ratio(step: Computed) -> Fraction | None:
     """The fraction that a value is, such as 2/3 for sqrt(2)**2 / 3, or None if it is irrational."""
-    if (settled := settle(step)).exact:
-        return settled.value
+    settled = settle(step)
     if step.rough:
-        ball = narrowest(step)
-        ratio = midpoint(ball).limit_denominator(100_000)
-        # A library's own steps add a few last bits to the error of its result.
-        return ratio if abs(ratio - settled.value) <= 12 * midpoint(ball.rad()) else None
+        return _rough_ratio(narrowest(step), settled)
+    if settled.exact:
+        return settled.value
     for finer in refinements(step):
         ratio = midpoint(finer.ball).limit_denominator(2**128)
         if finer.is_at(ratio):

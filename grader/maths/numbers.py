@@ -7,9 +7,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from grader.core.errors import Unreadable
 from grader.maths.exact import show_decimal, show_exact
-from grader.maths.precision import fixed, magnitude
+from grader.maths.precision import magnitude, spelt
 from grader.maths.sides import is_label, neither, spelling, split_sides
 from grader.maths.symbols import tidy
 
@@ -38,7 +41,7 @@ _MINUTES = re.compile(
 _PLAIN = re.compile(r"-?\d{1,30}(?:\.(\d{1,30}))?", re.ASCII)
 
 
-class Typed(NamedTuple):
+class Typed(Struct, frozen=True, gc=False):
     value: Fraction
     # The power of ten of the last digit written. A fraction has none.
     place: int | None
@@ -49,9 +52,10 @@ class Typed(NamedTuple):
 
     def __str__(self) -> str:
         value, place = self.value, self.place
-        if place is not None and -15 <= place < 0 and 10**-place % value.denominator == 0:
-            return fixed(value, -place)
-        worked_out = self.scale != 1 or (place is None and value.denominator > 10**15)
+        top, bottom = value.as_integer_ratio()
+        if place is not None and -15 <= place < 0 and 10**-place % bottom == 0:
+            return spelt(top * 10**-place // bottom, place)
+        worked_out = self.scale != 1 or (place is None and bottom > 10**15)
         return show_decimal(value, 10) if worked_out else show_exact(value)
 
 
@@ -99,7 +103,7 @@ def read_number(text: str, notation: Notation = PLAIN, asked: Collection[str] = 
             unchecked = check_working(sides, value / answer.scale, slack / answer.scale)
         except Unreadable:
             unchecked = check_working(sides, value, slack)
-        return answer._replace(unchecked=unchecked)
+        return replace(answer, unchecked=unchecked)
     return answer
 
 

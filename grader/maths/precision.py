@@ -23,10 +23,10 @@ def magnitude(value: Fraction) -> int:
 
 def fixed(value: Fraction, decimals: int) -> str:
     """Rounded half away from zero, as people do, and never "-0.00"."""
-    return _spelt(_steps(value, -decimals), -decimals)
+    return spelt(_steps(value, -decimals), -decimals)
 
 
-def _spelt(steps: int, place: int) -> str:
+def spelt(steps: int, place: int) -> str:
     """A whole number of units of the `place`, as a decimal."""
     if place >= 0:
         return str(steps * 10**place)
@@ -56,8 +56,8 @@ def significant(value: Fraction, figures: int) -> str:
         steps, place = steps // 10, place + 1
     power = place + figures - 1
     if -7 < power < 12:
-        return _spelt(steps, place)
-    return f"{_spelt(steps, 1 - figures)}e{power}"
+        return spelt(steps, place)
+    return f"{spelt(steps, 1 - figures)}e{power}"
 
 
 class Precision(Struct, frozen=True):
@@ -86,6 +86,11 @@ class Precision(Struct, frozen=True):
             return -self.decimals
         return magnitude(key) - self.sigfigs + 1 if self.sigfigs and key else None
 
+    def margin(self, key: Fraction) -> Fraction:
+        """What `tolerance` allows at this key. 0 without one."""
+        tolerance = self.tolerance or Fraction(0)
+        return tolerance * abs(key) if self.relative else tolerance
+
     def accepts(self, value: Fraction, key: Fraction) -> bool:
         (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
         return self.allows(abs(a * d - c * b), b * d, key)
@@ -93,7 +98,7 @@ class Precision(Struct, frozen=True):
     def allows(self, top: int, bottom: int, key: Fraction) -> bool:
         """Whether an answer may lie top/bottom away from the key."""
         if self.tolerance is not None:
-            margin = self.tolerance * abs(key) if self.relative else self.tolerance
+            margin = self.margin(key)
             return top * margin.denominator <= margin.numerator * bottom
         place = self.last_place(key)
         if place is None:

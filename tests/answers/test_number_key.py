@@ -75,6 +75,9 @@ NUMPY = """
     def flat(z):
         return 1 - np_tanh(np.array([z, z]))[0] ** 2
 
+    def given(text):
+        return np.float64(text)
+
     def solve(a, b):
         matrix = np.array([[a, 1], [1, 1.0]]) * 0.5
         matrix /= 0.5
@@ -189,6 +192,25 @@ def test_keys_through_numpy(course_of, answer, options, key, doubt):
     doubts = " ".join(variant.doubts(slot))
     assert doubt in doubts if doubt else not doubts
     assert key in (None, variant.keys.written(slot))
+
+
+@pytest.mark.parametrize(
+    ("result", "options", "right", "wrong"),
+    [
+        (0.30000000000000077, {"decimals": 2}, "0.30", "0.31"),
+        (2.9999999999999956, {"sigfigs": 3}, "3.00", "2.99"),
+        (1.1e-17, {"decimals": 2}, "0.00", "0.01"),
+        (0.12499999999999956, {"decimals": 2, "rounding": "strict"}, "0.13", "0.14"),
+        (0.30000000000000077, {"tolerance": "0.01"}, "0.29", "0.289"),
+        (0.999999998, {"decimals": 2}, "0.99", "1.01"),
+        (19424 / 2311, {}, "19424/2311", "8.40501947209"),
+        (0.123456789, {}, "0.123456789", "10/81"),
+    ],
+)
+def test_a_librarys_last_bits_decide_no_mark(course_of, mark, result, options, right, wrong):
+    course = course_of({"a": number(f"given('{result}')", **options)}, NUMPY)
+    statuses = [mark(course, {"a": typed})["a"].status for typed in (right, wrong)]
+    assert statuses == ["correct", "incorrect"]
 
 
 @pytest.mark.parametrize("source", ["sigmoid", "scaled", "lambda x: 0.5 * w * sigmoid(x) * pi"])

@@ -48,7 +48,7 @@ def slack_of(
 
 def _margin(value: Fraction, precision: Precision) -> Fraction:
     if precision.tolerance is not None:
-        return precision.tolerance * (abs(value) if precision.relative else 1)
+        return precision.margin(value)
     place = precision.last_place(value)
     if place is None:
         return Fraction(0)

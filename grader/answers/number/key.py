@@ -14,7 +14,7 @@ from grader.maths import balls
 from grader.maths.exact import digits_of, to_fraction
 from grader.maths.floats import with_other_last_bits
 from grader.maths.numbers import Typed
-from grader.maths.precision import Precision, ten_to
+from grader.maths.precision import Precision, magnitude, ten_to
 from grader.maths.real import Real, exactly
 
 _USE_MATH = "Work it out with math, which is exact, or ask for fewer digits."
@@ -40,12 +40,13 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
     try:
         settled = digits_of(computed, precision.places)
         value, exact = settled.value, settled.exact
-        if not exact and precision.exact:
+        rough = type(computed) is Real and computed.rough
+        if precision.exact and (rough or not exact):
             ratio = balls.as_ratio(computed)
             value, exact = (to_fraction(computed), False) if ratio is None else (ratio, True)
     except (ValueError, balls.Undecided) as error:
         raise fault(source, f"The key '{source}' is unusable: {error}.") from error
-    if type(computed) is not Real or not computed.rough:
+    if not rough:
         return NumberKey(value, computed, exact)
     cancelled = not value and bool(precision.sigfigs or precision.relative)
     if not cancelled and not precision.exact:
@@ -53,7 +54,23 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
         if radius > abs(value) / 10**13 and not precision.accepts(value + radius, value):
             message = "has lost the digits that are asked for, by subtracting nearly equal floats"
             raise fault(source, f"The key '{source}' {message}. {_USE_MATH}")
+        value = _without_float_error(value, precision)
     return NumberKey(value, computed, exact, True, cancelled)
+
+
+def _without_float_error(value: Fraction, precision: Precision) -> Fraction:
+    """The short decimal that a library's result stands for, if one lies within its usual error.
+
+    A solver's 0.30000000000000077 would otherwise accept 0.31, as the key rounded up.
+    """
+    margin = precision.margin(value)
+    place = magnitude(margin) if margin else precision.last_place(value)
+    if place is None:
+        return value
+    short = round(value, 3 - place)
+    # With a fixed last place, a result near 0 has the error of the larger numbers that gave it.
+    size = abs(value) if precision.places is None else max(abs(value), Fraction(1))
+    return short if abs(short - value) <= min(size / 10**12, ten_to(place - 6)) else value
 
 
 def key_doubts(
