@@ -19,6 +19,11 @@ from grader.core.results import Status, Verdict
 from grader.maths.dice import Dice
 from grader.maths.expressions import evaluate
 
+_HIDDEN_FUNCTION = (
+    "A part, a param or a 'let' with a function's name hides that function. "
+    "Rename it, or write * if a product is meant."
+)
+
 
 class Reading(Struct, frozen=True):
     """An answer as the grader understood it."""
@@ -52,6 +57,8 @@ class Form(Struct, frozen=True, kw_only=True, tag_field="type"):
     sheet_hint: ClassVar[str] = ""
     # Whether line breaks in an answer are kept.
     multiline: ClassVar[bool] = False
+    # Whether a # on the answer's lines of a sheet is text, and not the start of a comment.
+    keeps_hashes: ClassVar[bool] = False
     # Whether the answer is a list, so that lines which start with "- " are its items.
     listed: ClassVar[bool] = False
 
@@ -312,4 +319,7 @@ def work_out(source: str, names: dict[str, Any]) -> Any:
     except (Exception, SystemExit) as error:
         # The author knows our subclasses only as what they stand for.
         cause = str(error).replace("'Real'", "'float'").replace("'Located'", "'str'")
-        raise fault(source, f"'{source}' raised {type(error).__name__}: {cause}.") from error
+        message = f"'{source}' raised {type(error).__name__}: {cause}."
+        if "not callable" in cause:
+            message += f" {_HIDDEN_FUNCTION}"
+        raise fault(source, message) from error

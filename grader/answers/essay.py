@@ -18,6 +18,7 @@ ATTACHMENT = re.compile(r"\[Attached: ([0-9a-f]{16}\.(?:jpg|png|webp|pdf))\]")
 class EssayForm(Form, frozen=True, tag="essay"):
     sheet_hint: ClassVar[str] = "For several lines, write | and indent them below it."
     multiline: ClassVar[bool] = True
+    keeps_hashes: ClassVar[bool] = True
 
     def widget_instruction(self) -> str:
         return f"{self.instruction} You can use Markdown, and LaTeX between dollar signs."

@@ -166,7 +166,9 @@ class _Placer:
         self.width = entry.indent + len(entry.source)
         if home in self.answers:
             null = entry.value.null and bool(entry.value.text)
-            self.given.setdefault(home, []).append(Answer(written(entry.value), entry.line, null))
+            raw = entry.raw and entry.raw_value
+            answer = Answer(written(entry.value), entry.line, null, raw=raw)
+            self.given.setdefault(home, []).append(answer)
             return
         self.answers.update(dict.fromkeys(self.under[home], Answer(line=entry.line)))
         if entry.value.kind == "map":
@@ -187,7 +189,10 @@ class _Placer:
                 break
         if all(at in self.indents for at in self._open(name)):
             return entry
-        return replace(entry, name=found[1], value=YamlNode("scalar", entry.line, found[3]))
+        raw = entry.raw and f"{found[1]}: {entry.raw[found.start(3) :]}"
+        return replace(
+            entry, name=found[1], value=YamlNode("scalar", entry.line, found[3]), raw=raw
+        )
 
     def _continues(self, entry: SheetEntry) -> bool:
         """Whether the entry belongs to the answer above it."""
@@ -208,7 +213,11 @@ class _Placer:
         gap = separator if self.width > _FOLDED_PAST else "\n"
         lines = f"{above.text_for(multiline=True)}{gap}{text}" if above.text else text
         self.width = entry.indent + len(entry.source)
-        self.given[self.at][-1], self.line = Answer(joined, above.line, lines=lines), entry.line
+        raw = ""
+        if above.raw or entry.raw:
+            raw = f"{above.raw or above.text_for(multiline=True)}{gap}{entry.raw or text}".strip()
+        self.given[self.at][-1] = Answer(joined, above.line, lines=lines, raw=raw)
+        self.line = entry.line
 
     def _unnamed(self, entry: SheetEntry, ahead: Sequence[SheetEntry]) -> None:
         if entry.line < self.sheet.start or not entry.text:
@@ -306,7 +315,7 @@ class _Placer:
         """Text after the name of an exercise, a table or a row."""
         under = self.under[place]
         if len(under) == 1 and not self.answers[under[0]].text:
-            self.answers[under[0]] = Answer(entry.text, entry.line)
+            self.answers[under[0]] = Answer(entry.text, entry.line, raw=entry.raw_value)
             return
         first = next(iter(self.inside[place].values()))[-1]
         advice = f"Put each {_LEVELS[len(place)]} on its own line below, as '{first}: …'."

@@ -43,7 +43,9 @@ def _unread(answer: Answer) -> Read:
 
 
 def over_lines(form: Form, answer: Answer) -> Answer:
-    """An answer on several lines as this form takes it: as a list, with a doubt, or as it is."""
+    """A sheet's answer as this form takes it: uncut, as a list, with a doubt, or as it is."""
+    if answer.raw and form.keeps_hashes:
+        return replace(answer, text=answer.raw, lines="")
     if answer.doubt or "\n" not in answer.lines:
         return answer
     lines, whole = answer.lines.split("\n"), answer.text_for(form.multiline)

@@ -83,6 +83,8 @@ class Answer(Struct, frozen=True):
     unread: tuple[str, ...] = ()
     # The text with its line breaks, if it goes on over several lines of the sheet.
     lines: str = ""
+    # The same with what looks like a comment or a list's dashes, if it has any.
+    raw: str = ""
 
     def text_for(self, multiline: bool) -> str:
         return self.lines if multiline and self.lines else self.text

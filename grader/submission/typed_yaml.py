@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import zip_longest
+from textwrap import dedent
 
 from msgspec import Struct
 
@@ -51,6 +52,13 @@ class SheetEntry(Struct, frozen=True):
     value: YamlNode
     # The whole line, for when it turns out to continue the answer above it.
     source: str = ""
+    # All its lines as they stand, if a comment was cut from them or they were read as a list.
+    raw: str = ""
+
+    @property
+    def raw_value(self) -> str:
+        key = _KEY.match(self.raw)
+        return self.raw[key.end() if key else 0 :].strip()
 
     @property
     def text(self) -> str:
@@ -127,8 +135,12 @@ def _scan(lines: Sequence[str]) -> Iterator[SheetEntry]:
             if last > end and (node := _yaml(line.value, lines[end:last], at, line.depth)):
                 end = last
             node = node or _yaml(line.value, (), at, 0)
-        node = node or YamlNode("scalar", at + 1, line.typed, bool(line.value))
-        yield SheetEntry(at + 1, line.depth, line.name, node, line.whole)
+        raw = ""
+        if node is None:
+            node, raw = YamlNode("scalar", at + 1, line.typed, bool(line.value)), line.raw
+        elif node.kind == "list" and line.open:
+            raw = "\n".join([lines[at].strip(), dedent("\n".join(lines[at + 1 : end]))])
+        yield SheetEntry(at + 1, line.depth, line.name, node, line.whole, raw)
 
 
 class _Line(Struct, frozen=True, gc=False):
@@ -140,6 +152,8 @@ class _Line(Struct, frozen=True, gc=False):
     # The value, and the whole line, as a student means them.
     typed: str
     whole: str
+    # The whole line, if it may hold a comment.
+    raw: str
     # A program, or a student who used quotes properly, may have written the value.
     like_yaml: bool
     # It has no value of its own, so one may follow below it.
@@ -154,7 +168,8 @@ def _split_line(line: str) -> _Line:
     name = _name(key[1]) if key else ""
     like_yaml = value.startswith(('"', "'", "{", "[", "|", ">")) or value in ("null", "~")
     typed, whole, open = _as_typed(value), _as_typed(line), not value or value[0] == "#"
-    return _Line(_depth(line), bool(key), name, value, typed, whole, like_yaml, open)
+    raw = line.strip() if "#" in line else ""
+    return _Line(_depth(line), bool(key), name, value, typed, whole, raw, like_yaml, open)
 
 
 # A class's sheets share their headings and many of their answers.
