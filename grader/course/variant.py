@@ -158,8 +158,8 @@ class Unsatisfied(CourseError):
     """No draw met the exercise's `require`."""
 
 
-class _Row(Struct, frozen=True):
-    """The params and `let`, with what a table's row binds."""
+class _Namespace(Struct, frozen=True):
+    """The params and `let`, and in a table what the row binds."""
 
     names: dict[str, Any]
 
@@ -197,7 +197,7 @@ class Keys:
         self._true, self._affects = true, affects
         self._keys: dict[Slot, Any] = {}
         self._settings: dict[Slot, Setting] = {}
-        self._rows: dict[tuple[str, ...], _Row] = {}
+        self._rows: dict[tuple[str, ...], _Namespace] = {}
 
     def keyless(self, slot: Slot) -> Setting:
         """The slot's setting without any earlier answer."""
@@ -221,16 +221,16 @@ class Keys:
             names[name] = value_of(cell)
         return self._setting(slot, row, names)
 
-    def _setting(self, slot: Slot, row: _Row, names: dict[str, Any]) -> Setting:
+    def _setting(self, slot: Slot, row: _Namespace, names: dict[str, Any]) -> Setting:
         # A student's code is compared with the reference on plain floats.
         names = with_floats(names) if slot.part.runs_code else names
         return Setting(names, row.render, self._dice[slot.address[::2]], self._folder)
 
-    def _row(self, slot: Slot) -> _Row:
+    def _row(self, slot: Slot) -> _Namespace:
         at = slot.address[:2] if slot.bindings else ()
         row = self._rows.get(at)
         if row is None:
-            row = self._rows[at] = _Row(_define(self.names.copy(), slot.bindings))
+            row = self._rows[at] = _Namespace(_define(self.names.copy(), slot.bindings))
         return row
 
     def key(self, slot: Slot) -> Any:

@@ -96,7 +96,12 @@ class Answered:
         inputs = self.inputs(slot)
         if all(map(self.judged.__contains__, inputs)):
             return inputs
-        return [up for at in inputs for up in ([at] if at in self.judged else self.upstream(at))]
+        # Each slot once, since the number of paths can double with each part.
+        reached = list(dict.fromkeys(inputs))
+        for at in reached:
+            if at not in self.judged:
+                reached += [each for each in self.inputs(at) if each not in reached]
+        return [at for at in reached if at in self.judged]
 
     def is_grounded(self, slot: Slot) -> bool:
         return not self._grounded.isdisjoint(self.upstream(slot))

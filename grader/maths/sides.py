@@ -7,6 +7,7 @@ from functools import lru_cache
 from grader.core.errors import Unreadable
 
 _SIGN = r":=|(?<![<>!=])=(?![<>=])|[≈≃≅≡←]|~=?"
+_ANY_SIGN = re.compile(r"[=＝≈≃≅≡~←∈]|\\approx|\bin\b")
 _SUPERSCRIPTS = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾ᵀⁿⁱˡ]+")
 # What changes only the look of a name, or ends no word in it.
 _DRESSING = re.compile(
@@ -59,7 +60,7 @@ _OPERATION = re.compile(
 
 
 def may_have_sides(text: str) -> bool:
-    return bool(re.search(r"[=＝≈≃≅≡~←∈]|\\approx|\bin\b", text))
+    return bool(_ANY_SIGN.search(text))
 
 
 def split_sides(text: str, strict: bool = True) -> list[str]:

@@ -60,7 +60,7 @@ class Folder:
     def list(self, folder: str) -> list[str]:
         follow = self.top_links and not folder
         try:
-            with os.scandir(self.root / folder) as entries:
+            with os.scandir(f"{self.root}/{folder}") as entries:
                 return sorted(
                     folder + entry.name + ("/" if entry.is_dir(follow_symlinks=follow) else "")
                     for entry in entries
@@ -70,16 +70,18 @@ class Folder:
             raise refusal(folder, f"Cannot read this folder: {error.strerror}.") from error
 
     def read(self, path: str, size: int, home: str) -> bytes:
-        file = self.root / path
+        # Paths stay text, since a Path would cost more than the reading.
+        file = f"{self.root}/{path}"
         try:
-            if file.is_symlink():
+            status = os.lstat(file)
+            if stat.S_ISLNK(status.st_mode):
                 real = Path(os.path.realpath(file))
                 if not real.is_relative_to(self.root.resolve() / home):
                     raise refusal(path, "This is a link to a file outside the submission.")
-            status = file.stat()
+                status = real.stat()
             if not stat.S_ISREG(status.st_mode):
                 raise refusal(path, "This is not an ordinary file.")
-            with file.open("rb") as stream:
+            with open(file, "rb") as stream:  # noqa: PTH123
                 return stream.read(min(size, status.st_size))
         except OSError as error:
             raise refusal(path, f"Cannot read this file: {error.strerror}.") from error
