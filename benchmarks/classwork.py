@@ -8,8 +8,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 import grader
 from benchmarks.figures import Figure
@@ -110,16 +113,32 @@ def _grade_class(scratch: str, quiz: str, out: str) -> list[str]:
     return ["grade-class", f"{scratch}/class", "--quiz", quiz, "--out", f"{scratch}/{out}"]
 
 
+def _megabytes(top: psutil.Process) -> float:
+    """With each shared page split between its processes, where the system says how."""
+    size = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in (top, *top.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                try:
+                    size += process.memory_full_info().pss
+                except (psutil.AccessDenied, AttributeError):
+                    size += process.memory_info().rss
+    return size / 1e6
+
+
 def _memory(name: str, scratch: str, quiz: str) -> Figure:
-    """The most that all processes hold at one time, with shared pages counted in each."""
-    most = 0
+    """The most that all processes hold at one time."""
+    most = counted_in_each = 0.0
     with _start("-c", _ON_MANY_CORES, *_grade_class(scratch, quiz, "many")) as run:
+        top = psutil.Process(run.pid)
         while run.poll() is None:
-            most = max(most, memory_of(run.pid))
-            time.sleep(0.03)
+            most = max(most, _megabytes(top))
+            counted_in_each = max(counted_in_each, memory_of(run.pid) / 1e6)
+            time.sleep(0.05)
     if run.returncode:
         raise RuntimeError(f"{name} ended with {run.returncode}")
-    return Figure(f"{name}: all processes, as on 64 cores", most / 1e6, "MB", target="500 MB")
+    name = f"{name}: all processes, as on 64 cores"
+    return Figure(name, most, "MB", "shared pages in each", counted_in_each, "500 MB")
 
 
 def _sheets(size: int, all_wrong: bool) -> Iterator[Figure]:
