@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 
 from grader.batch.marker import Marker, MarkerSetup
 from grader.core.errors import GraderError
-from grader.core.jobs import FORKS, default_jobs, jobs_that_fit
+from grader.core.jobs import FORKS, default_jobs, jobs_that_fit, memory_of
 from grader.course.loader import Course
 from grader.render.templates import environment
 
@@ -66,7 +66,8 @@ class WorkerPool:
         self.marker, self.jobs, self._budgeted = marker, jobs or default_jobs(), not jobs
         # What a sandbox takes depends on the libraries that students import, so one goes first.
         self._allowed = 1 if self._budgeted and marker.with_code else self.jobs
-        self._measured_at = 0.0
+        self._fitting = self.jobs
+        self._measured_at, self._largest_bytes = 0.0, 0
         self._idle: list[_Worker] = []
         self._busy: dict[Connection, tuple[_Worker, Any]] = {}
 
@@ -83,7 +84,10 @@ class WorkerPool:
                 worker = self._idle.pop() if self._idle else _Worker(self.marker)
                 self._busy[worker.pipe] = worker, queue[0]
                 worker.send((task, queue.popleft()))
-            pipe: Any = wait(self._busy)[0]
+            # A sandbox is at its largest in the middle of a task.
+            while not (ready := wait(self._busy, _SECONDS_BETWEEN_MEASURES)):
+                self._measure()
+            pipe: Any = ready[0]
             worker, item = self._busy.pop(pipe)
             outcome = worker.receive()
             if outcome is None:
@@ -91,6 +95,8 @@ class WorkerPool:
             else:
                 self._idle.append(worker)
                 self._measure()
+                # One more at a time, since a worker may not have reached its full size yet.
+                self._allowed = min(self._allowed + 1, self._fitting)
             if isinstance(outcome, Exception):
                 raise outcome
             yield item, outcome
@@ -108,8 +114,10 @@ class WorkerPool:
         is_due = time.monotonic() - self._measured_at > _SECONDS_BETWEEN_MEASURES
         if self._budgeted and self.jobs > 1 and is_due:
             workers = [*self._idle, *(worker for worker, _ in self._busy.values())]
-            fitting = jobs_that_fit([worker.process.pid for worker in workers])
-            self._allowed, self._measured_at = min(self.jobs, fitting), time.monotonic()
+            sizes = [memory_of(worker.process.pid) for worker in workers]
+            self._largest_bytes = max(self._largest_bytes, *sizes)
+            self._fitting = min(self.jobs, jobs_that_fit(self._largest_bytes))
+            self._measured_at = time.monotonic()
 
 
 def _serve(pipe: Connection, setup: MarkerSetup, course: Course | None, seconds: float) -> None:

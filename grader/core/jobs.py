@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterable
 from contextlib import suppress
 
 # A process that marks takes about 100 MB, and all of them together are to stay under 500.
@@ -19,12 +18,12 @@ def default_jobs() -> int:
     return min(cores or 1, MOST_JOBS)
 
 
-def jobs_that_fit(worker_ids: Iterable[int]) -> int:
-    """How many workers as large as the largest of these fit beside this process. At least one."""
+def jobs_that_fit(bytes_each: int) -> int:
+    """How many workers of this size fit beside this process. At least one."""
     import psutil
 
     room = _BUDGET_BYTES - psutil.Process().memory_info().rss
-    return max(1, int(room) // max(1, *map(memory_of, worker_ids)))
+    return max(1, int(room) // max(1, bytes_each))
 
 
 def memory_of(process_id: int) -> int:
