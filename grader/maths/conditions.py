@@ -25,6 +25,8 @@ _QUICK = (
     "abs all any len max min sum sorted zip enumerate list tuple set array det inv norm trace "
     "sqrt exp log sin cos tan tanh hypot dist prod isclose"
 )
+# From Python 3.15, `factorial` and its like belong to `math.integer`.
+_STANDARD_MODULES = ("builtins", "math", "math.integer", "grader.maths.arrays")
 
 
 class TooMuchWork(BaseException):
@@ -93,7 +95,7 @@ def own_functions(source: str, names: dict[str, Any]) -> list[str]:
 
 def _is_standard(names: dict[str, Any], name: str) -> bool:
     home = getattr(lookup(names, name), "__module__", "")
-    return callable(lookup(names, name)) and home in ("builtins", "math", "grader.maths.arrays")
+    return callable(lookup(names, name)) and home in _STANDARD_MODULES
 
 
 def _step_counter() -> Callable[..., Any]:
