@@ -110,3 +110,13 @@ def test_a_finding_in_latex_has_no_terminal_colours(site, root):
     )
     findings = site(author=True)("/api/audit/bad").response.json
     assert "nosuch" in findings and "\x1b" not in findings and "[0m" not in findings
+
+
+def test_a_large_course_keeps_its_checked_scores(site, root):
+    for number in range(260):
+        (root / f"exercises/z{number}.yaml").write_text("parts: {p: {type: number, answer: 1}}")
+    visit = site()
+    page = visit("/quiz/z0")
+    page.type({"z0/p": "1"})
+    page.ask("check", exercise="z0")
+    assert all("from 1 checked exercise" in visit("/").text for _ in range(2))

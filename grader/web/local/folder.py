@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -74,7 +75,13 @@ class AnswerFolder:
 
     def read(self) -> FolderState:
         """Raises `SubmissionError` only for a file that cannot be opened."""
-        found = sort_folder(self.path) if self.path.is_dir() else Found()
+        return self._state(sort_folder(self.path)) if self.path.is_dir() else self._unstarted
+
+    @cached_property
+    def _unstarted(self) -> FolderState:
+        return self._state(Found())
+
+    def _state(self, found: Found) -> FolderState:
         if state := self._in_notebook(found):
             return state
         sheet, rivals = self._choose(found)

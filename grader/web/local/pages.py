@@ -49,7 +49,7 @@ def front() -> ResponseReturnValue:
 @pages.get("/course")
 def course() -> str:
     current = current_site().current
-    quizzes = list(map(current.progress, current.offered))
+    quizzes = list(map(current.progress, current.offered.values()))
     exercises = current.course.exercise_ids if current.options.author else []
     return page(
         "course",

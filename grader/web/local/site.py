@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timezone
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,11 +58,24 @@ class CourseVersion:
     def __init__(self, options: Options, version: str) -> None:
         self.options, self.version = options, version
         self.course = Course(options.root)
-        self.open = lru_cache(maxsize=256)(self._open)
+        # The course page opens every quiz. Rounds and previews have no end, so few are kept.
+        self._open_quiz = cache(self._open)
+        self._open_other = lru_cache(maxsize=256)(self._open)
+
+    def open(self, mode: Mode, quiz: str, which: str) -> OpenPaper:
+        """`which` is a practice round's number, or a previewed student's id."""
+        if mode == "preview":
+            if not self.options.author:
+                raise Withheld("Previews show the keys. Start 'grader serve' with --author.")
+        elif fold(quiz) not in self.offered:
+            raise Withheld(f"This course offers no quiz '{quiz[:80]}'.")
+        if mode == "quiz":
+            return self._open_quiz(mode, fold(quiz), "")
+        return self._open_other(mode, quiz, which)
 
     @cached_property
-    def offered(self) -> list[str]:
-        """The quizzes, and the exercises that are in none.
+    def offered(self) -> dict[str, str]:
+        """The quizzes, and the exercises that are in none, by their folded names.
 
         An exercise within a quiz is not offered alone, which would escape that quiz's `reveal`.
         """
@@ -74,7 +87,7 @@ class CourseVersion:
         except CourseError:
             loose = []
         asked = [self.options.quiz] if self.options.quiz else []
-        return list({fold(name): name for name in (*asked, *names, *loose)}.values())
+        return {fold(name): name for name in (*asked, *names, *loose)}
 
     def _place_in_term(self, name: str) -> tuple[float, bool, str]:
         """By due date, then with tests last, then by name, with week-2 before week-10."""
@@ -87,14 +100,7 @@ class CourseVersion:
         return due, quiz.reveal not in SHOWS_FEEDBACK, padded
 
     def _open(self, mode: Mode, quiz: str, which: str) -> OpenPaper:
-        """`which` is a practice round's number, or a previewed student's id."""
-        student, attempt = self.options.student, FIRST
-        if mode == "preview":
-            if not self.options.author:
-                raise Withheld("Previews show the keys. Start 'grader serve' with --author.")
-            student = which
-        elif fold(quiz) not in map(fold, self.offered):
-            raise Withheld(f"This course offers no quiz '{quiz[:80]}'.")
+        student, attempt = which if mode == "preview" else self.options.student, FIRST
         name, settings, _ = self.course.quiz(quiz)
         if mode == "practice":
             if settings.reveal not in SHOWS_FEEDBACK:
@@ -111,18 +117,14 @@ class CourseVersion:
 
     def latest_round(self, quiz: str) -> int:
         name, student = self.course.quiz(quiz).name, self.options.student
-        rounds = self._folder("practice", name, student).parent.glob("*")
-        numbers = (re.search(r"\d{1,6}$", path.name) for path in rounds)
-        return max(
-            (
-                round
-                for round in (int(found[0]) for found in numbers if found)
-                if self._folder(
-                    "practice", name, Attempt("practice", round).draw_name(student)
-                ).is_dir()
-            ),
-            default=1,
-        )
+
+        def folder_of(round: int) -> Path:
+            return self._folder("practice", name, Attempt("practice", round).draw_name(student))
+
+        # Other students' rounds may lie in the same place.
+        endings = (re.search(r"\d{1,6}$", path.name) for path in folder_of(1).parent.glob("*"))
+        rounds = (int(found[0]) for found in endings if found)
+        return max((round for round in rounds if folder_of(round).is_dir()), default=1)
 
     def progress(self, quiz: str) -> QuizProgress:
         try:
