@@ -138,4 +138,6 @@ def _age(path: Path) -> str:
 
 
 def _show(lines: Iterable[str]) -> None:
-    click.echo("\n".join(lines), color=True)
+    # Outside a kernel, Windows may give a code page that has no ✓ or σ.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    click.echo("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), color=True)

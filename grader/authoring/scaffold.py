@@ -110,6 +110,8 @@ def write_ci(course: Course, practice: bool) -> list[Problem]:
         contents |= {f"{home}.grader/{path.name}": None for path in older}
         contents |= {home + name: content for name, content in texts.items()}
         contents[f"{home}.grader/{wheel_name}"] = wheel
+        # For the READMEs' command, since Windows' shells expand no wildcard in a wheel's name.
+        contents[f"{home}.grader/install.txt"] = f"./.grader/{wheel_name}\n".encode()
         if home:
             contents |= {home + name: data for name, data in _plugin_files(course).items()}
     outputs = Outputs(course.root, _is_own_wheel, _LEDGER)

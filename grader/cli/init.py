@@ -45,7 +45,7 @@ def init(
         shared = ", ".join(public.exercises_left_out)
         click.echo(f"Left out these exercises, which those quizzes use too: {shared}.")
     click.echo(f"Started a course in {folder}, with a seed of its own. Try:\n")
-    click.echo(f"  cd {click.format_filename(folder)}\n  grader check")
+    click.echo(f"  {options.command_line('cd', folder)}\n  grader check")
     if sample:
         click.echo(f"  grader grade {sample}")
     click.echo("  grader serve")

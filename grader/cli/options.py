@@ -3,7 +3,9 @@
 import math
 import os
 import re
+import shlex
 import shutil
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -54,6 +56,14 @@ class MinScore:
 min_score = click.option(
     "--min-score", type=MinScore, metavar="N|N%", help="Exit with 1 below this score."
 )
+
+
+def command_line(*words: str | Path) -> str:
+    """A command for the user to paste. Windows' shells know only double quotes."""
+    if sys.platform == "win32":
+        plain = re.compile(r"[\w.:/\\-]+").fullmatch
+        return " ".join(word if plain(word) else f'"{word}"' for word in map(str, words))
+    return shlex.join(map(click.format_filename, words))
 
 
 def width() -> int:

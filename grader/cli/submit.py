@@ -1,7 +1,6 @@
 """A student's commands for a hosted class: `grader login`, `logout`, `fetch` and `submit`."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
 
@@ -64,9 +63,8 @@ def fetch(url: str, quiz: str, out: Path, format: str, retake: bool, yes: bool) 
         lines.append(f"Kept your own {', '.join(fetched.kept)}.")
     if fetched.seconds_left is not None and fetched.seconds_left < report.SHORT_SECONDS:
         lines.append(f"Time left: {report.duration(fetched.seconds_left)}.")
-    lines.append(
-        f"To check it: {shlex.join(['grader', 'submit', str(out), '--server', server.url])}"
-    )
+    command = options.command_line("grader", "submit", out, "--server", server.url)
+    lines.append(f"To check it: {command}")
     if format == "ipynb":
         lines.append(f"Or in its last cell: grader.notebook.check(server={server.url!r})")
     options.show(map(inert, lines))

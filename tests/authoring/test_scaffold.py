@@ -81,3 +81,5 @@ def test_ci_only_keeps_an_edited_file(cli, make_course, name):
     assert (root / name).read_text() == foreign.read_text() == "mine"
     assert name.rpartition("/")[2] in run.output and foreign.name in run.output
     assert yaml.safe_load((root / ".github/workflows/grader.yml").read_bytes())["jobs"]
+    template = root / "student-template"
+    assert (template / (template / ".grader/install.txt").read_text().strip()).is_file()

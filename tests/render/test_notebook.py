@@ -1,6 +1,7 @@
 """A quiz as a notebook: writing it, handing it in, and running it in a kernel."""
 
 import copy
+import io
 import json
 import re
 import sys
@@ -225,3 +226,10 @@ def test_checking_with_a_stand_in_for_colab(course, monkeypatch, capsys, tmp_pat
     monkeypatch.chdir(tmp_path)
     check()
     assert ("read as 12333" if answers else "upload it") in capsys.readouterr().out
+
+
+def test_checking_into_a_code_page(course, monkeypatch, tmp_path):
+    nbformat.write(notebook(course), tmp_path / "quiz.ipynb")
+    monkeypatch.setattr(sys, "stdout", piped := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    check(tmp_path / "quiz.ipynb", course.root)
+    assert b"Score: 4 / 4" in piped.buffer.getvalue()
