@@ -39,7 +39,7 @@ class Workdir:
     def __init__(
         self, roots: tuple[str, ...], hidden: tuple[str, ...], data: tuple[DataFile, ...]
     ) -> None:
-        self.terms = (hidden, data)
+        self.hidden, self.data = hidden, data
         self.folder = tempfile.mkdtemp(prefix="grader-sandbox-", dir=Path.cwd())
         # In a chroot, the private folder above `root` keeps out other processes of the same user.
         self.root = f"{self.folder}/root"

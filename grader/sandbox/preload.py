@@ -12,6 +12,8 @@ from importlib import import_module
 from typing import Any
 
 RANDOM = "numpy.random"
+# Imported for all code, so that no call's time or memory goes on them.
+COMMON = ("numpy", "numpy.typing", "__future__", "collections.abc", "math", "typing")
 _SKLEARN = """cluster datasets decomposition ensemble linear_model metrics mixture model_selection
     naive_bayes neighbors neural_network pipeline preprocessing svm tree"""
 _SCIPY = "linalg optimize sparse spatial special stats"

@@ -1,7 +1,7 @@
 """Loads and calls student code, inside its own process.
 
 Student code can tamper with all of this. That gains it nothing: the grader keeps the clock,
-treats each reply as the student's own words, and makes every verdict itself.
+treats each reply as untrusted, and makes every verdict itself.
 """
 
 import builtins
@@ -23,6 +23,7 @@ from grader.sandbox.plain import ValueTooLarge, pack, unpack
 from grader.sandbox.printed import output
 from grader.sandbox.refusals import is_refusal
 from grader.sandbox.steps import CallRequest, run_step
+from grader.sandbox.streams import take_standard_streams
 
 if sys.platform != "win32":
     import resource
@@ -102,22 +103,22 @@ class Runner:
             builtin=builtin.__name__,
             message=message,
             refused=refused,
-            frames=self.own(frames),
+            frames=self.student_frames(frames),
             printed=output.take(),
         )
 
-    def own(self, frames: Sequence[tuple[FrameType, int]]) -> list[tuple[str, int, str]]:
+    def student_frames(self, frames: Sequence[tuple[FrameType, int]]) -> list[tuple[str, int, str]]:
         """The innermost frames that lie in the student's files."""
         rows = ((f.f_code.co_filename, line or 0, f.f_code.co_name) for f, line in frames)
         return list(dict.fromkeys(row for row in rows if row[0] in self.files))[-8:]
 
     def final_report(self, _signal: int, frame: FrameType | None) -> NoReturn:
-        """Says where the code was when the grader called time."""
+        """Says where the code was when its time ran out."""
         frames: list[tuple[FrameType, int]] = []
         while frame:
             frames.insert(0, (frame, frame.f_lineno))
             frame = frame.f_back
-        self.send("stopped", frames=self.own(frames), printed=output.take())
+        self.send("stopped", frames=self.student_frames(frames), printed=output.take())
         os._exit(0)
 
     def load(self, file: str, statements: Any, siblings: Any, banned: Sequence[str]) -> None:
@@ -256,9 +257,8 @@ def serve(runner: Runner, confine: Callable[[], None], in_chroot: bool) -> NoRet
 
 def main() -> None:
     """Unconfined, on any system. The standard streams are the channel."""
-    reader, writer = os.dup(0), os.dup(1)
-    null = os.open(os.devnull, os.O_RDWR)
-    os.dup2(null, 0)
-    os.dup2(null, 1)
+    runner = prepare(*take_standard_streams())
+    preload.load(preload.COMMON)
+    runner.measure_overhead()
     gc.enable()
-    serve(prepare(reader, writer), lambda: None, in_chroot=False)
+    serve(runner, lambda: None, in_chroot=False)

@@ -13,8 +13,6 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
@@ -23,7 +21,6 @@ from grader.sandbox import preload, runner
 from grader.sandbox.library import DataFile
 from grader.sandbox.printed import output
 
-_PRELOADED = ("numpy", "numpy.typing", "__future__", "collections.abc", "math", "typing")
 _SAMPLE = """
 import numpy as np
 
@@ -78,20 +75,20 @@ class ForkServer:
     def start(
         self, channel: int, hidden: tuple[str, ...], data: tuple[DataFile, ...]
     ) -> tuple[int, str, str]:
-        workdir = next((each for each in self.free if each.terms == (hidden, data)), None)
-        if workdir is None:
+        alike = (each for each in self.free if each.hidden == hidden and each.data == data)
+        if (workdir := next(alike, None)) is None:
             self.free.append(workdir := self.new_workdir(self.roots, hidden, data))
         # Refreshes the import system's listings if a package has been installed since.
         PathFinder.find_spec("_")
         if (pid := self.fork()) < 0:
             raise OSError("no process can be started just now")
         if pid == 0:
-            self._become_student(workdir, channel)
+            self._run_child(workdir, channel)
         self.free.remove(workdir)
         self.held[pid] = workdir
         return pid, workdir.scratch, workdir.chroot
 
-    def _become_student(self, workdir: Any, channel: int) -> NoReturn:
+    def _run_child(self, workdir: Any, channel: int) -> NoReturn:
         def confine() -> None:
             workdir.enter()
             # After `enter`, because a change of user clears it.
@@ -143,8 +140,8 @@ def main() -> None:
     except Exception as error:
         control.send(marshal.dumps(str(error)))
         return
-    with suppress(ImportError):
-        _warm_up()
+    preload.load(preload.COMMON)
+    _warm_up()
     server.runner.measure_overhead()
     # The collector would otherwise write to, and so copy, every page in every child.
     gc.freeze()
@@ -161,8 +158,6 @@ def main() -> None:
 
 def _warm_up() -> None:
     """Marks a sample. Each first use of anything fills caches, which children then share."""
-    for module in _PRELOADED:
-        import_module(module)
     sample = runner.Runner(reader=_CHANNEL, writer=_CHANNEL)
     code = marshal.dumps(compile(_SAMPLE, "sample.py", "exec"))
     for _ in range(8):

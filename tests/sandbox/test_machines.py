@@ -39,6 +39,11 @@ def test_with_no_confinement_only_trusted_code_runs(load, run, monkeypatch):
     assert (outcome.value, outcome.report.printed) == (2, "hi\n")
 
 
+def test_unconfined_calls_do_not_pay_for_importing_numpy(run, monkeypatch):
+    monkeypatch.setenv("GRADER_SANDBOX", "none")
+    assert run("import sys\ndef f(): return 'numpy' in sys.modules", trusted=True).value
+
+
 def test_a_misspelt_switch_is_refused(run, monkeypatch):
     monkeypatch.setenv("GRADER_SANDBOX", "off")
     with pytest.raises(SandboxError, match="must be"):
