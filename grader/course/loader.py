@@ -12,6 +12,7 @@ from grader.answers.fields import fault
 from grader.core.attempts import FIRST, Attempt
 from grader.core.errors import CourseError, GraderError, Place, Problem, suggest
 from grader.core.ids import fold
+from grader.core.working_folder import held_for
 from grader.course import faults
 from grader.course.categories import category_faults, grading_faults
 from grader.course.decode import Decoder
@@ -34,7 +35,8 @@ class LoadedQuiz(NamedTuple):
 
 def load_course(path: str | os.PathLike[str] | None = None) -> "Course":
     """The course in `path`, or else the nearest one at or above the working folder."""
-    start = Path(path or ".").resolve()
+    with held_for(path or "."):
+        start = Path(path or ".").resolve()
     for folder in [start] if path else [start, *start.parents]:
         if (folder / "exercises").is_dir():
             return Course(folder)

@@ -3,6 +3,7 @@
 import ast
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from grader.core.errors import Unreadable
@@ -26,9 +27,11 @@ class Program:
     Nothing is shown from a process that has seen a hidden case, which it could store and print.
     """
 
-    def __init__(self, job: Job) -> None:
+    def __init__(
+        self, job: Job, around_callbacks: Callable[[], AbstractContextManager[None]] = nullcontext
+    ) -> None:
         """Raises `Unreadable` if the file is not text that Python can read."""
-        self.job = job
+        self.job, self._around_callbacks = job, around_callbacks
         self.statements = statements_of(job.file, job.text)
         self.siblings, texts = _compiled(job.siblings)
         named = set(job.libraries).union(*map(preload.named_in, (job.text, *texts)))
@@ -184,7 +187,9 @@ class Program:
             if reply.builtin == "MemoryError":
                 raise Stopped("memory", reply)
             if reply.kind == "callback":
-                process.send(callbacks.answer(reply, functions, self.job.arrays))
+                with self._around_callbacks():
+                    answer = callbacks.answer(reply, functions, self.job.arrays)
+                process.send(answer)
                 process.used += time.thread_time() - started
             elif reply.kind == "import" and process.link.chroot:
                 self._provide(process.link, str(reply.value)[:100])

@@ -18,7 +18,7 @@ from grader.answers.code.cases import Case, Generated
 from grader.answers.code.compare import tolerance_of
 from grader.answers.code.form import CodeForm, Written
 from grader.answers.code.reach import reached
-from grader.answers.code.reference import Mutation, Solver
+from grader.answers.code.reference import Mutation, Solver, beside
 from grader.answers.code.scenarios import Run, Scenario
 from grader.answers.code.verdict import Observed, Scoring, Tested, judge
 from grader.answers.fields import Arguments, Expr, Word, fault
@@ -223,10 +223,10 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
             return Observed(instead=breach)
         reach = partial(own, name, *(other for each in self.scenarios for other in each.student))
         if job not in workspace.memo:
-            workspace.memo[job] = Program(job)
+            workspace.memo[job] = Program(job, partial(beside, job.data))
         program, single = workspace.memo[job], running.works_in_float32(job, reach)
         refusals = program.refusals
-        outcomes = running.run_cases(program, name, key.cases, self._rules(single))
+        outcomes = running.run_cases(program, name, key.cases, self._scoring(single))
         tests: list[Tested] = []
         if key.gradients:
             from grader.answers.code.gradient import check_gradients
@@ -258,11 +258,11 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         steps = (s for each in self.scenarios for s in scenarios.steps_of(each, self.function))
         return None if self.tests else frozenset[str]().union(*(step.members for step in steps))
 
-    def _rules(self, single: bool) -> Scoring:
+    def _scoring(self, single: bool) -> Scoring:
         return Scoring(tolerance_of(self.tolerance), self.all_or_nothing, self.mutation, single)
 
     def compare(self, value: Observed, key: CodeKey) -> Sequence[Verdict]:
-        return [value.instead or judge(value, key.cases, self._rules(value.single))]
+        return [value.instead or judge(value, key.cases, self._scoring(value.single))]
 
     def write(self, key: CodeKey) -> str:
         code_cases.check(key.cases, self.mutation)

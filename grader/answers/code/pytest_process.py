@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from grader.answers.code.changes import has_changed
 from grader.answers.code.handles import Caller, StudentCode
-from grader.answers.code.reference import as_data
+from grader.answers.code.reference import as_data, beside
 from grader.answers.code.tests import Response, RunRequest
 from grader.answers.code.verdict import Tested
 from grader.answers.code.wording import describe
@@ -28,6 +28,7 @@ from grader.sandbox.plain import unpack
 from grader.sandbox.process import on_running
 from grader.sandbox.program import Program
 from grader.sandbox.source import printable
+from grader.sandbox.streams import take_standard_streams
 
 
 class Session:
@@ -37,7 +38,7 @@ class Session:
         self.program, self.request = program, request
         self.results: dict[str, Tested] = {}
         self.broken = ""
-        self.trouble: SandboxError | None = None
+        self.sandbox_error: SandboxError | None = None
         self.last_call = ""
         # Set when the current test met a limit or broke a rule. It then fails, whatever it catches.
         self.halted = False
@@ -54,7 +55,7 @@ class Session:
             try:
                 (outcome,) = self.program.call(name, [call], hidden)
             except SandboxError as error:
-                self.trouble = error
+                self.sandbox_error = error
                 pytest.exit(str(error))
         self.last_call = printable(describe(spelt, outcome, self.program.job))
         self.refused |= outcome.report.refused
@@ -167,7 +168,8 @@ def _run(request: RunRequest, text: str) -> Session:
     importlib.invalidate_caches()
     try:
         _bind_reference(Path(request.course, "reference"))
-        status = pytest.main([*options, *request.tests], plugins=[session])
+        with beside(request.job.data):
+            status = pytest.main([*options, *request.tests], plugins=[session])
     finally:
         sys.path[:] = path
         session.program.close()
@@ -177,8 +179,8 @@ def _run(request: RunRequest, text: str) -> Session:
             own = file.startswith(tuple(f"{folder}{os.sep}" for folder in folders))
             if own or name.partition(".")[0] in ("exercises", "reference"):
                 del sys.modules[name]
-    if session.trouble:
-        raise session.trouble
+    if session.sandbox_error:
+        raise session.sandbox_error
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) or not session.results:
         session.broken = session.broken or "The tests cannot be loaded, or hold no test."
     return session
@@ -202,10 +204,8 @@ def answer(request: RunRequest) -> Response:
 
 
 def main() -> None:
-    requests, responses = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    null = os.open(os.devnull, os.O_RDWR)
-    os.dup2(null, 0)
-    os.dup2(null, 1)
+    reader, writer = take_standard_streams()
+    requests, responses = os.fdopen(reader, "rb"), os.fdopen(writer, "wb")
 
     def send(message: Response | float) -> None:
         responses.write(json.encode(message) + b"\n")

@@ -4,7 +4,7 @@ import inspect
 import random
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
 from importlib import import_module
@@ -13,14 +13,14 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from grader.answers.code.working_folder import working_in
+from grader.core import working_folder
+from grader.maths.balls import FIRST_BITS
+from grader.maths.bits import WorkingBits
 from grader.sandbox import preload
 from grader.sandbox.library import DataFile
 from grader.sandbox.plain import pack, unpack
 
 Mutation = Literal["allowed", "forbidden", "checked"]
-# The random generators, and on some systems the working folder, belong to the whole process.
-_PROCESS_STATE = threading.RLock()
 
 
 class Solved(Struct, frozen=True):
@@ -56,13 +56,26 @@ class Solver(Struct, frozen=True):
         except Exception as error:
             return Solved(error=f"raised {type(error).__name__}: {error}")
 
-    def repeatable(self) -> AbstractContextManager[None]:
+    def repeatable(self) -> AbstractContextManager[object]:
         """Gives the reference the seed and the data files that the student's code gets."""
         sources = scope_of(self.reference).get("__sources__", {})
         if not self.data and not any(map(_may_draw, sources.values())):
-            return nullcontext()
-        folder = self.data[0].path.removesuffix(str(Path(self.data[0].name))) if self.data else ""
-        return _seeded_in(folder)
+            # It may still open a file by a relative path.
+            return working_folder.lock
+        return _seeded_beside(self.data)
+
+
+@contextmanager
+def beside(data: Sequence[DataFile]) -> Iterator[None]:
+    """Course code that runs in this block finds `data` in its working folder."""
+    if not data:
+        yield
+        return
+    folder = data[0].path.removesuffix(str(Path(data[0].name)))
+    # Every other key is worked out inside `WorkingBits`, so this keeps them out of a shared folder.
+    others_wait = nullcontext() if working_folder.detach() else WorkingBits(FIRST_BITS)
+    with working_folder.lock, others_wait, working_folder.working_in(folder):
+        yield
 
 
 def scope_of(value: Any) -> dict[str, Any]:
@@ -80,12 +93,13 @@ def _may_draw(source: bytes) -> bool:
 
 
 @contextmanager
-def _seeded_in(folder: str) -> Iterator[None]:
+def _seeded_beside(data: Sequence[DataFile]) -> Iterator[None]:
     generators = [(random.getstate, random.setstate)]
     generators.append(((numpy := import_module(preload.RANDOM)).get_state, numpy.set_state))
     if torch := sys.modules.get("torch"):
         generators.append((torch.get_rng_state, torch.set_rng_state))
-    with _PROCESS_STATE, working_in(folder) if folder else nullcontext():
+    # The generators belong to the whole process, so the same lock guards them.
+    with working_folder.lock, beside(data):
         states = [get() for get, _ in generators]
         preload.seed(0)
         try:

@@ -1,43 +1,16 @@
-"""The working folder, random numbers and changed arguments, for references and tests."""
+"""Random numbers and changed arguments, for references and tests."""
 
-import ctypes
 import random
-import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 import grader
-from grader.answers.code.working_folder import working_in
 from grader.authoring.practice_copy import practice_copy
 
 
 def status(course, folder, code):
     result = grader.grade(course, folder({"solution.py": code}), quiz="ex", student="sample")
     return result.parts[0].status
-
-
-def test_other_threads_keep_their_working_folder(tmp_path):
-    inside, seen = threading.Event(), threading.Event()
-
-    def work():
-        with working_in(str(tmp_path)):
-            inside.set()
-            seen.wait(10)
-            return Path.cwd()
-
-    home = Path.cwd()
-    with ThreadPoolExecutor(1) as probe:
-        if sys.platform != "linux" or probe.submit(ctypes.CDLL(None).unshare, 0x200).result():
-            pytest.skip("This system has one working folder for a process.")
-    with ThreadPoolExecutor(1) as pool:
-        theirs = pool.submit(work)
-        inside.wait(10)
-        mine = Path.cwd()
-        seen.set()
-    assert (mine, theirs.result()) == (home, tmp_path.resolve())
 
 
 def test_unseeded_generators_repeat(make_course, folder):
