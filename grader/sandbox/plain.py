@@ -55,7 +55,10 @@ def pack(
     objects: list[Any] | None = None,
     as_object: bool = False,
 ) -> Any:
-    """Raises `TooLarge`. What joins `functions` or `objects` stays here, and its number travels."""
+    """Raises `ValueTooLarge`.
+
+    A function or other object is appended to `functions` or `objects`, and only its index is sent.
+    """
     if type(value) is float:
         return value
     pandas = sys.modules.get("pandas")
@@ -157,7 +160,7 @@ def unpack(
     """Raises ValueError or TypeError for anything that `pack` would not write.
 
     Without `function`, the data is a student's. Tuples then become lists, a data frame a dict of
-    its columns, and an array or tensor an `Array`, whose bytes may lie in `binary`.
+    its columns, and an array or tensor a `PackedArray`, whose bytes may lie in `binary`.
     """
     if type(data) is float:
         return data

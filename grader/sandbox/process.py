@@ -1,4 +1,4 @@
-"""One student process, as the grader sees it: watched whenever it runs, and never believed."""
+"""One student process, as the grader sees it: its use is measured and its replies validated."""
 
 import json
 import marshal
@@ -144,18 +144,16 @@ class Process:
     def _inspect(self, now: float, silent: bool) -> None:
         waited, self._checked = min(now - self._checked, 2 * _TICK), now
         if measured := usage.processor(self.link.pid):
-            cpu, threads, awake = measured
-            self.used += (cpu - self._cpu) or (waited if silent and not awake else 0)
-            self._cpu = cpu
-            if threads > usage.MAX_THREADS:
+            slept = waited if silent and not measured.awake else 0
+            self.used += (measured.seconds - self._cpu) or slept
+            self._cpu = measured.seconds
+            if measured.threads > usage.MAX_THREADS:
                 raise Stopped("threads")
         else:
             # With no /proc there is only the wall clock, so allow for a busy machine.
             self.used += waited / 3
-        if (
-            usage.deleted_files(self.link.pid, self.link.scratch, MAX_SCRATCH_BYTES)
-            > MAX_SCRATCH_BYTES
-        ):
+        held = usage.deleted_files(self.link.pid, self.link.scratch, MAX_SCRATCH_BYTES)
+        if held > MAX_SCRATCH_BYTES:
             raise Stopped("disk")
         self.files_written()
 

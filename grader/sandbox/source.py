@@ -103,7 +103,9 @@ def statements_of(file: str, text: str) -> tuple[Statement, ...]:
     """Raises `Unreadable` if the text is too long, too deeply nested or not text at all."""
     check_size(len(text))
     with compiling():
-        statements = _kept[file, text] = _kept.pop((file, text), None) or _statements(file, text)
+        if kept := _kept.pop((file, text), None):
+            return _kept.setdefault((file, text), kept)
+        statements = _kept[file, text] = _statements(file, text)
         while (
             len(_kept) > _MOST_KEPT_FILES
             or sum(len(each) for _, each in _kept) > _MOST_KEPT_CHARACTERS
@@ -217,6 +219,10 @@ def is_placeholder(node: ast.stmt) -> bool:
     if isinstance(node, ast.Raise):
         raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
         return isinstance(raised, ast.Name) and raised.id == "NotImplementedError"
+    return does_nothing(node)
+
+
+def does_nothing(node: object) -> bool:
     is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_constant or isinstance(node, ast.Pass)
 

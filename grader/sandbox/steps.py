@@ -8,7 +8,7 @@ ARGUMENT = "_arg"
 
 
 class CallRequest(NamedTuple):
-    """`program.Call`, whose comments explain the fields, with its keywords and arguments packed."""
+    """`calls.Call`, whose comments explain the fields, with its keywords and arguments packed."""
 
     packed: Any
     step: str = ""

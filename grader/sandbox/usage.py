@@ -4,12 +4,20 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 MAX_THREADS = 32
 
 
-def processor(pid: int) -> tuple[float, int, bool] | None:
-    """A process's CPU seconds, its threads, and whether any of them wants a processor or disk."""
+class ProcessorUse(NamedTuple):
+    seconds: float
+    threads: int
+    # Whether any thread wants a processor or the disk.
+    awake: bool
+
+
+def processor(pid: int) -> ProcessorUse | None:
+    """None where there is no /proc, or no such process."""
 
     def fields(path: Path) -> list[bytes]:
         return (path / "stat").read_bytes().rpartition(b")")[2].split()
@@ -25,7 +33,7 @@ def processor(pid: int) -> tuple[float, int, bool] | None:
         with suppress(OSError):
             states = [fields(task)[0] for task in (folder / "task").iterdir()]
     cpu = (int(whole[11]) + int(whole[12])) / os.sysconf("SC_CLK_TCK")
-    return cpu, threads, b"R" in states or b"D" in states
+    return ProcessorUse(cpu, threads, b"R" in states or b"D" in states)
 
 
 def deleted_files(pid: int, folder: str, unknown_size: int) -> int:
@@ -38,7 +46,8 @@ def deleted_files(pid: int, folder: str, unknown_size: int) -> int:
             with suppress(FileNotFoundError):
                 if not (status := descriptor.stat()).st_nlink:
                     sizes[status.st_ino] = status.st_size
-        for line in (task / "maps").read_bytes().split(b"\n"):
+        maps = (task / "maps").read_bytes()
+        for line in maps.split(b"\n") if b"(deleted)" in maps else ():
             if line.endswith(b"(deleted)") and os.fsencode(folder) in line:
                 sizes.setdefault(int(line.split()[4]), unknown_size)
     return sum(sizes.values())

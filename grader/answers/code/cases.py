@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from grader.answers.base import Setting, problem
 from grader.answers.code.compare import is_comparable
-from grader.answers.code.data import data_in
+from grader.answers.code.literal_cases import data_in
 from grader.answers.code.reference import Solver
 from grader.answers.fields import Arguments, fault, located, place_of
 from grader.core.errors import Place, Problem, suggest

@@ -37,7 +37,7 @@ def write_back(own: Any, after: Any) -> Any:
         if isinstance(own, list):
             own[:] = left_items
     elif type(after) is PackedArray and after.shape and getattr(own, "shape", None) == after.shape:
-        # A tensor that needs gradients can be written only through its detached twin.
+        # A tensor that needs gradients can be written only after `detach`.
         target = own.detach().numpy() if hasattr(own, "detach") else own
         target[:] = after.tolist()
     else:

@@ -40,7 +40,7 @@ class _Check:
         assert run.scenario.gradient
         self.run, self.program, self.single = run, program, single
         self.gradient: Gradient = run.scenario.gradient
-        assigning = (at for at, (_, s, _) in enumerate(run.calls) if self.gradient.of in s.assigns)
+        assigning = (at for at, c in enumerate(run.calls) if self.gradient.of in c.step.assigns)
         # How many steps the forward pass takes.
         self.length = max(assigning) + 1
         self.moved = False
@@ -58,8 +58,8 @@ class _Check:
         """The steps, with the forward pass's result read as soon as it is there."""
         steps = self.run.with_inputs(changed) if changed else self.run.calls
         calls = [
-            Call(arguments, step=step.code, needs=step.needs, seed=None if at else 0)
-            for at, (_, step, arguments) in enumerate(steps)
+            Call(each.arguments, step=each.step.code, needs=each.step.needs, seed=None if at else 0)
+            for at, each in enumerate(steps)
         ]
         calls.insert(self.length, Call([], step=str(self.gradient.of), seed=None))
         return calls[: self.length + 1] if changed else calls

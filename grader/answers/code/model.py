@@ -155,7 +155,7 @@ class _Bundle:
             parts = [*filter(None, origin.split(".")), *alias.name.split(".")]
             relative = isinstance(node, ast.ImportFrom) and node.level
             ours = relative or parts[0] == "reference" or parts[0] not in sys.stdlib_module_names
-            stem, *member = parts[parts[0] == "reference" :] or [""]
+            stem, *member = (parts[1:] or [""]) if parts[0] == "reference" else parts
             sibling = path.with_name(f"{stem}.py")
             if not (ours and sibling in self.sources):
                 self.imports.add(ast.unparse(node))

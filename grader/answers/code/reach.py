@@ -154,9 +154,9 @@ class _File:
     def makers(self, name: str) -> Iterator[ast.stmt]:
         """The statements that give `name` its final meaning. A replaced draft is not one."""
         found = False
-        for node, _, defines, _ in reversed(self.statements.get(name, [])):
-            yield node
-            if name in defines:
+        for statement in reversed(self.statements.get(name, [])):
+            yield (node := statement.node)
+            if name in statement.defines:
                 found = True
                 defined = isinstance(node, ast.FunctionDef | ast.ClassDef)
                 if isinstance(node, _REPLACING) and (defined or not _mentions(node, name)):

@@ -23,7 +23,9 @@ _STARTS_PROCESS = re.compile(
 _SINGLE = {"torch", "jax", "tensorflow", "float32"}
 
 
-def run_cases(program: Program, name: str, cases: Sequence[Case], rules: Scoring) -> list[Outcome]:
+def run_cases(
+    program: Program, name: str, cases: Sequence[Case], scoring: Scoring
+) -> list[Outcome]:
     """The shown cases must come first."""
     scenarios = pairwise([0, *(case.scenario for case in cases)])
     seeds = [None if this and this == last else 0 for last, this in scenarios]
@@ -38,7 +40,7 @@ def run_cases(program: Program, name: str, cases: Sequence[Case], rules: Scoring
         if any(outcome.stopped for outcome in outcomes):
             return outcomes + [Outcome("not-run")] * len(calls[split:])
         return outcomes + program.call(name, calls[split:], hidden=True)
-    if not all(passes(cases[:split], outcomes[:split], rules)):
+    if not all(passes(cases[:split], outcomes[:split], scoring)):
         outcomes[:split] = program.call(name, calls[:split])
     return outcomes
 

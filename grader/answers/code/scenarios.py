@@ -157,6 +157,13 @@ def faults(scenario: Scenario, name: str, known: Set[str]) -> Iterator[Problem]:
                 yield problem(each, f"Give this input a step of its own, as in `{each} = ...`.")
 
 
+class StepCall(NamedTuple):
+    # As the author wrote it.
+    line: str
+    step: ScenarioStep
+    arguments: list[Any]
+
+
 class Run:
     """One scenario with one student's numbers."""
 
@@ -170,10 +177,8 @@ class Run:
         self.variables: dict[str, Any] = {}
         self.calls = list(self.with_inputs({}))
 
-    def with_inputs(
-        self, changed: Mapping[str, Any]
-    ) -> Iterator[tuple[str, ScenarioStep, list[Any]]]:
-        """The steps for the sandbox, each with its line and its arguments."""
+    def with_inputs(self, changed: Mapping[str, Any]) -> Iterator[StepCall]:
+        """The steps for the sandbox, with the `changed` inputs in place of the drawn ones."""
         variables, stale = {} if changed else self.variables, set(changed)
         for at, (line, step) in enumerate(zip(self.scenario.lines, self.steps, strict=True)):
             arguments = []
@@ -186,7 +191,7 @@ class Run:
                     self._values[at, place] = self._value(line, source, variables, at, place)
                 arguments.append(self._values[at, place])
             if step.code:
-                yield line, step, arguments
+                yield StepCall(line, step, arguments)
             else:
                 variables[step.assigns[0]] = changed.get(step.assigns[0], arguments[0])
 

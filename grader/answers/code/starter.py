@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from grader.sandbox.source import Statement, is_placeholder, statements_of
+from grader.sandbox.source import Statement, does_nothing, is_placeholder, statements_of
 
 Shape = tuple[object, ...]
 
@@ -53,7 +53,7 @@ def _shapes(starter: str) -> dict[Shape, set[Shape]]:
 
 def _outline(node: ast.AST) -> Shape:
     body = node.body if isinstance(node, ast.FunctionDef) else []
-    return tuple(type(each) for each in body if not _does_nothing(each))
+    return tuple(type(each) for each in body if not does_nothing(each))
 
 
 def shape_of(node: ast.AST) -> Shape:
@@ -67,14 +67,9 @@ def shape_of(node: ast.AST) -> Shape:
             shape.append(type(item))
             pending += (getattr(item, field, None) for field in item._fields)
         elif isinstance(item, list):
-            kept = [inner for inner in item if not _does_nothing(inner)]
+            kept = [inner for inner in item if not does_nothing(inner)]
             shape.append(len(kept))
             pending += kept
         else:
             shape.append((type(item), item))
     return tuple(shape)
-
-
-def _does_nothing(node: object) -> bool:
-    is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_constant or isinstance(node, ast.Pass)

@@ -130,7 +130,10 @@ def run_tests(
             RunRequest(paths, str(course), job, str(model), packed, str(mutation))
         )
     finally:
-        _idle.append(helper) if response else helper.close()
+        if response:
+            _idle.append(helper)
+        else:
+            helper.close()
     if response is None:
         raise fault(tests[0], f"The tests crashed, or ran for more than {_LONGEST_WAIT} s.")
     if response.sandbox:

@@ -59,7 +59,7 @@ class Failure(NamedTuple):
 
 
 class Tested(Struct, frozen=True):
-    """The result of one of the author's pytest tests, or of a gradient check."""
+    """The result of a case, a scenario, one of the author's pytest tests, or a gradient check."""
 
     passed: bool
     hidden: bool
@@ -90,36 +90,36 @@ class Observed(Struct, frozen=True):
     noun: str = "function"
 
 
-def failure_of(case: Case, outcome: "Outcome", rules: Scoring) -> Failure | None:
+def failure_of(case: Case, outcome: "Outcome", scoring: Scoring) -> Failure | None:
     if outcome.kind != "returned":
         return Failure("overflow" if outcome.report.builtin == "OverflowError" else outcome.kind)
-    if case.compared and (found := _difference(outcome.value, case.expected, case, rules)):
+    if case.compared and (found := _difference(outcome.value, case.expected, case, scoring)):
         return Failure("none" if outcome.value is None else found.kind, found)
     after = outcome.after if type(outcome.after) is list else []
     for at, expected in enumerate(case.after or ()):
         value = after[at] if at < len(after) else None
         if not compare.is_comparable(expected):
             continue
-        if rules.mutation == "forbidden" and difference(value, expected, Tolerance(0, 0)):
+        if scoring.mutation == "forbidden" and difference(value, expected, Tolerance(0, 0)):
             return Failure("changed", argument=at + 1)
-        if rules.mutation == "checked" and (found := _difference(value, expected, case, rules)):
+        if scoring.mutation == "checked" and (found := _difference(value, expected, case, scoring)):
             return Failure("left-wrong", found, at + 1)
     return None
 
 
-def _difference(value: object, expected: object, case: Case, rules: Scoring) -> Mismatch | None:
-    found = difference(value, expected, rules.tolerance)
-    if not found or found.kind != "value" or rules.tolerance.stated:
+def _difference(value: object, expected: object, case: Case, scoring: Scoring) -> Mismatch | None:
+    found = difference(value, expected, scoring.tolerance)
+    if not found or found.kind != "value" or scoring.tolerance.stated:
         return found
-    if rules.single or compare.is_single([value, expected]):
+    if scoring.single or compare.is_single([value, expected]):
         return difference(
             value, expected, compare.single_precision(as_data(case.arguments), expected)
         )
     return found
 
 
-def passes(cases: Sequence[Case], outcomes: "Sequence[Outcome]", rules: Scoring) -> list[bool]:
-    return [not failure_of(*pair, rules) for pair in zip(cases, outcomes, strict=True)]
+def passes(cases: Sequence[Case], outcomes: "Sequence[Outcome]", scoring: Scoring) -> list[bool]:
+    return [not failure_of(*pair, scoring) for pair in zip(cases, outcomes, strict=True)]
 
 
 class _Tried(NamedTuple):
@@ -128,26 +128,26 @@ class _Tried(NamedTuple):
     failure: Failure | None
 
 
-def _up_to_failure(seen: Observed, rules: Scoring) -> Iterator[list[_Tried]]:
+def _up_to_failure(seen: Observed, scoring: Scoring) -> Iterator[list[_Tried]]:
     """Each case by itself, and each scenario as its steps, as far as the first that fails."""
     places = range(len(seen.cases))
     for _, group in groupby(places, key=lambda at: seen.cases[at].scenario or -at):
         tried = []
         for case, outcome in ((seen.cases[at], seen.outcomes[at]) for at in group):
-            tried.append(_Tried(case, outcome, failure_of(case, outcome, rules)))
+            tried.append(_Tried(case, outcome, failure_of(case, outcome, scoring)))
             if tried[-1].failure:
                 break
         yield tried
 
 
-def judge(seen: Observed, cases: Sequence[Case], rules: Scoring) -> Verdict:
+def judge(seen: Observed, cases: Sequence[Case], scoring: Scoring) -> Verdict:
     assert seen.job
     if cases is not seen.cases and _key(cases) != _key(seen.cases):
-        return Verdict("correct" if _explains(cases, seen, rules) else "incorrect")
-    runs = list(_up_to_failure(seen, rules))
-    results = [(not run[-1].failure, run[-1].case.hidden) for run in runs]
-    results += [(test.passed, test.hidden) for test in seen.tests]
-    credit = Fraction(sum(passed for passed, _ in results), len(results))
+        return Verdict("correct" if _explains(cases, seen, scoring) else "incorrect")
+    runs = list(_up_to_failure(seen, scoring))
+    results = [Tested(not run[-1].failure, run[-1].case.hidden) for run in runs]
+    results += seen.tests
+    credit = Fraction(sum(result.passed for result in results), len(results))
     if credit == 1:
         return Verdict("correct")
     if not credit and (absent := _absence(seen.job, seen)):
@@ -156,7 +156,7 @@ def judge(seen: Observed, cases: Sequence[Case], rules: Scoring) -> Verdict:
         names = printable(" and ".join(seen.lacking))[:200]
         reason = f"This code imports {names}, which the grader's machine lacks or cannot load."
         return Verdict("review", f"{reason} Mend that and grade again.", "missing-package")
-    credit = Fraction(0) if rules.all_or_nothing else credit
+    credit = Fraction(0) if scoring.all_or_nothing else credit
     failed = [run for run in runs if run[-1].failure and not run[-1].case.hidden]
     failed = [run for run in failed if run[-1].outcome.kind != "not-run"]
     # What stopped the function matters most, and it comes last.
@@ -173,7 +173,7 @@ def judge(seen: Observed, cases: Sequence[Case], rules: Scoring) -> Verdict:
     if seen.refused:
         return Verdict("review", _REFUSED, "sandbox-refused", detail=printable("\n".join(detail)))
     advice = _ADVICE.get(code, "The function could not be run to its end.")
-    spoilers = filter(None, (_spoiler(run[-1].case, seen.function, rules) for run in failed))
+    spoilers = filter(None, (_spoiler(run[-1].case, seen.function, scoring) for run in failed))
     return Verdict(
         status_for(credit),
         advice if seen.noun == "function" else advice.replace("The function", "The class"),
@@ -188,13 +188,13 @@ def _key(cases: Sequence[Case]) -> list[object]:
     return [[case.expected, *filter(compare.is_comparable, case.after or ())] for case in cases]
 
 
-def _explains(wrong: Sequence[Case], seen: Observed, rules: Scoring) -> bool:
+def _explains(wrong: Sequence[Case], seen: Observed, scoring: Scoring) -> bool:
     """Whether the cases of a listed mistake account for what the function did.
 
     Two spellings of one mistake may overflow on different inputs, so those are left aside.
     """
     accounted = False
-    agrees, passed = (passes(cases, seen.outcomes, rules) for cases in (wrong, seen.cases))
+    agrees, passed = (passes(cases, seen.outcomes, scoring) for cases in (wrong, seen.cases))
     for case, same, outcome, right in zip(wrong, agrees, seen.outcomes, passed, strict=True):
         if same or case.undefined:
             accounted = accounted or not right
@@ -219,10 +219,10 @@ def _absence(job: "Job", seen: Observed) -> Verdict | None:
     return Verdict("blank", message, "code-missing")
 
 
-def _tally(results: Sequence[tuple[bool, bool]]) -> str:
+def _tally(results: Sequence[Tested]) -> str:
     sentences = []
     for kind in (False, True):
-        if group := [passed for passed, hidden in results if hidden == kind]:
+        if group := [result.passed for result in results if result.hidden == kind]:
             noun = f"{'hidden' if kind else 'shown'} {'cases' if len(group) > 1 else 'case'}"
             sentences.append(f"{group.count(False)} of {len(group)} {noun} failed.")
     return " ".join(sentences)
@@ -248,9 +248,9 @@ def _explained(run: Sequence[_Tried], function: str, job: "Job") -> str:
     return "\n".join([*(_spelt(each.case, function) for each in before), last])
 
 
-def _spoiler(case: Case, function: str, rules: Scoring) -> str:
+def _spoiler(case: Case, function: str, scoring: Scoring) -> str:
     clauses = [f"return {show(case.expected)}"] if case.compared else []
-    if rules.mutation == "checked":
+    if scoring.mutation == "checked":
         clauses.append(f"leave its arguments as {show(case.after)}")
     return f"{_spelt(case, function)} should {' and '.join(clauses)}." if clauses else ""
 

@@ -28,6 +28,7 @@ STOPS = {
     "missing": "is not defined",
 }
 _MOST_ENTRIES = 1000
+_MOST_PRINTED_LINES = 10
 _LONG = re.compile(r"\d+\.\d{8,}(?:e[-+]\d+)?")
 
 
@@ -128,7 +129,9 @@ def describe(subject: str, outcome: "Outcome", job: "Job", remark: str = "") -> 
         lines.append(f"{in_file}{place}, in {name[:60]}")
         lines += [f"  {code.strip()[:200]}" for code in lines_of(job.text)[line - 1 : line] if own]
     if printed := report.printed.rstrip().splitlines():
-        kept = [line[:200] for line in printed[:10]] + ["..."] * (len(printed) > 10)
+        kept = [line[:200] for line in printed[:_MOST_PRINTED_LINES]]
+        if len(printed) > _MOST_PRINTED_LINES:
+            kept.append("...")
         lines += ["It printed:", *(f"  {line}" for line in kept)]
-    headline = f"{subject} {' '.join(event.split(chr(10)))}{remark}"
+    headline = subject + " " + event.replace("\n", " ") + remark
     return "\n".join([headline, *(indent(line, "  ") for line in lines)])

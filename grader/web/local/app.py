@@ -1,7 +1,6 @@
 """Puts the site together, and serves it on the loopback address."""
 
 import logging
-import os
 import socket
 import threading
 from collections.abc import Callable
@@ -39,19 +38,20 @@ def create_app(options: Options) -> Flask:
     app.register_blueprint(api)
     for kind in (GraderError, HTTPException, OSError):
         app.register_error_handler(kind, lambda error: _explain(error, options.author))
-    turn, audit_turn = threading.Lock(), threading.Lock()
+    lock, audit_lock = threading.Lock(), threading.Lock()
 
-    # Pages and saves take turns. The two routes below touch nothing of theirs, and need not wait.
+    # One lock for the blueprints, since a save rewrites the file that a page reads. The two routes
+    # below read only the course, so they do not take it.
     @app.before_request
-    def take_turn() -> None:
+    def acquire() -> None:
         if request.blueprint:
             request.get_data()
-            g.turn = turn.acquire()
+            g.locked = lock.acquire()
 
     @app.teardown_request
-    def end_turn(_: BaseException | None) -> None:
-        if g.pop("turn", False):
-            turn.release()
+    def release(_: BaseException | None) -> None:
+        if g.pop("locked", False):
+            lock.release()
 
     @app.get("/api/version")
     def version() -> Response:
@@ -61,7 +61,7 @@ def create_app(options: Options) -> Flask:
     def audit(exercise: str) -> Response:
         if not options.audit:
             abort(403, "Findings quote the keys. Start 'grader serve' with --author.")
-        with audit_turn:
+        with audit_lock:
             return reply(_findings(options.audit, options.root, exercise, site.version()))
 
     return app
@@ -107,7 +107,8 @@ def serve_app(app: Flask, port: int | None, usual: int) -> BaseWSGIServer:
     except OSError as error:
         if port is None:
             return serve_app(app, 0, usual)
-        cause = os.strerror(error.errno or 0)
+        # On Windows, `os.strerror` does not know the errors of sockets.
+        cause = str(error.strerror).partition(" (while")[0].rstrip(".")
         raise GraderError(f"Cannot listen on port {port}: {cause}. Try another --port.") from error
     with bound:
         return make_server(HOST, 0, app, threaded=True, fd=bound.fileno())

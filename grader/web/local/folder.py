@@ -48,6 +48,8 @@ class FolderState(Struct, frozen=True):
     placed: Placed
     # By `Box.name`, as the page's inputs take them. Code files are among them.
     texts: dict[str, str]
+    # How many of them are neither blank nor starter code.
+    answered: int
     # Why the sheet must be left alone, if it must.
     trouble: str = ""
     # Other filled sheets that disagree with it.
@@ -93,8 +95,15 @@ class AnswerFolder:
         if rivals and not trouble:
             names = " and ".join(str(path.relative_to(self.path)) for path in (sheet, *rivals))
             trouble = f"{names} are filled in differently. A new sheet starts from the first."
+        return replace(self._holding(sheet, data, placed), trouble=trouble, rivals=rivals)
+
+    def _holding(self, sheet: Path, data: bytes, placed: Placed) -> FolderState:
         texts = {name: self._text(box, placed) for name, box in self.boxes.items()}
-        return FolderState(sheet, data, placed, texts, trouble, rivals)
+        answered = sum(
+            texts[name].strip() not in ("", self.starters.get(box.form.file(), "").strip())
+            for name, box in self.boxes.items()
+        )
+        return FolderState(sheet, data, placed, texts, answered)
 
     def _in_notebook(self, found: Found) -> FolderState | None:
         """A sheet beside a filled notebook would be its rival, so none may be written."""
@@ -106,11 +115,9 @@ class AnswerFolder:
                     continue
                 placed = place_cells(sheet, [box.address for box in view.boxes()])
                 if any(answer.text for answer in placed.answers.values()):
-                    texts = {name: self._text(box, placed) for name, box in self.boxes.items()}
+                    state = self._holding(self.path / file.label, data, placed)
                     trouble = f"Your written answers are in {file.label}."
-                    return FolderState(
-                        self.path / file.label, data, placed, texts, trouble, (), True
-                    )
+                    return replace(state, trouble=trouble, in_notebook=True)
         return None
 
     def _choose(self, found: Found) -> tuple[Path, tuple[Path, ...]]:
@@ -176,7 +183,7 @@ class AnswerFolder:
             else:
                 answers[box.address] = change.text.strip()
                 if change.overrule:
-                    self._keep(now.sheet, now.data)
+                    self._back_up(now.sheet, now.data)
         wrote = len(conflicts) < len(changes) and not now.trouble
         # Code alone needs a sheet too, which says whose it is.
         if answers or (wrote and not now.placed.answers):
@@ -194,14 +201,14 @@ class AnswerFolder:
         now = self.read()
         if now.trouble and not now.in_notebook:
             for rival in now.rivals:
-                self._keep(rival, _bytes_of(rival))
+                self._back_up(rival, _bytes_of(rival))
                 rival.unlink()
             self._rewrite(now, _texts(now.placed, self.boxes.values()))
 
     def _write_code(self, path: Path, change: Change) -> None:
         old = _bytes_of(path)
         if change.overrule or _code_text(old).encode() != old:
-            self._keep(path, old)
+            self._back_up(path, old)
         _write(path, change.text)
 
     def _write_sheet(self, now: FolderState, changed: Mapping[Address, str]) -> None:
@@ -214,20 +221,18 @@ class AnswerFolder:
         if edited := _with_lines_replaced(now, changed):
             with suppress(SubmissionError):
                 placed, trouble = self._place(edited.encode(), now.sheet.name)
-                if not trouble and (_texts(placed, self.boxes.values()), placed.notes) == (
-                    wanted,
-                    now.placed.notes,
-                ):
+                as_wanted = _texts(placed, self.boxes.values()) == wanted
+                if as_wanted and not trouble and placed.notes == now.placed.notes:
                     return _write(now.sheet, edited)
         return self._rewrite(now, wanted)
 
     def _rewrite(self, now: FolderState, answers: Mapping[Address, str]) -> None:
         held = _texts(now.placed, self.boxes.values())
         if now.data != write_sheet(self._root, self._written, held).encode():
-            self._keep(now.sheet, now.data)
+            self._back_up(now.sheet, now.data)
         _write(now.sheet, write_sheet(self._root, self._written, answers))
 
-    def _keep(self, path: Path, data: bytes) -> None:
+    def _back_up(self, path: Path, data: bytes) -> None:
         if data.strip():
             name = f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-{path.name}"
             files.write_atomically(self.path / EARLIER / name, data)

@@ -52,7 +52,7 @@ class QuizProgress(NamedTuple):
     trouble: str = ""
 
 
-class CourseVersion:
+class ServedCourse:
     """The course between two changes to its files."""
 
     def __init__(self, options: Options, version: str) -> None:
@@ -132,20 +132,14 @@ class CourseVersion:
             contents = opened.folder.read()
         except GraderError as error:
             return QuizProgress(quiz, problems=error.problems)
-        folder = opened.folder
-        answered = sum(
-            contents.texts[name].strip()
-            not in ("", folder.starters.get(box.form.file(), "").strip())
-            for name, box in folder.boxes.items()
-        )
         scores = tuple(last.result.score for last in opened.still_checked(contents).values())
-        return QuizProgress(quiz, opened, (), answered, scores, contents.trouble)
+        return QuizProgress(quiz, opened, (), contents.answered, scores, contents.trouble)
 
 
 class Site:
     def __init__(self, options: Options) -> None:
         self.options = options
-        self.current = CourseVersion(options, self.version())
+        self.current = ServedCourse(options, self.version())
 
     def version(self) -> str:
         """Changes with any of the course's files, and when the site is restarted as another."""
@@ -158,7 +152,7 @@ class Site:
         if (version := self.version()) != self.current.version:
             # A template that has just been added would otherwise not override the cached one.
             environment.cache_clear()
-            self.current = CourseVersion(self.options, version)
+            self.current = ServedCourse(self.options, version)
 
 
 def _stamps(paths: list[str]) -> Iterator[tuple[str, int, int]]:
