@@ -15,6 +15,7 @@ from grader.core.errors import Place, Problem, SubmissionError
 from grader.core.ids import fold
 from grader.core.names import printable
 from grader.core.seals import is_sealed
+from grader.core.working_folder import held_for
 from grader.submission.answer_cells import may_hold_answers, read_answer_cells
 from grader.submission.aside import FIGURE, README, digest_of, is_edited_readme, is_list_of_values
 from grader.submission.listing import COPY, MAX_BYTES, MAX_FILES, File, list_files, top_files
@@ -235,7 +236,11 @@ def _add_code(found: Found, file: File, data: bytes, with_code: bool) -> int:
 
 def read_submission(path: str | os.PathLike[str]) -> Submission:
     """A folder or a zip with a sheet and code files, or one of those files alone."""
-    path = Path(path)
+    with held_for(path):
+        return _read_submission(Path(path))
+
+
+def _read_submission(path: Path) -> Submission:
     if path.is_dir():
         return _local(path, [("", "")], path)
     if path.suffix.lower() == ".zip" and path.is_file():

@@ -55,7 +55,8 @@ def _is_litter(name: str) -> bool:
 class Folder:
     def __init__(self, root: Path, top_links: bool = True) -> None:
         """`top_links` follows links to folders at the top: in a class, the instructor's."""
-        self.root, self.top_links = root, top_links
+        # Files are read on demand, when the working folder may be another.
+        self.root, self.top_links = root.absolute(), top_links
 
     def list(self, folder: str) -> list[str]:
         follow = self.top_links and not folder
