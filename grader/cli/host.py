@@ -162,6 +162,8 @@ def restore(file: Path, root: Path | None, database: str | None) -> None:
 def require_extra() -> None:
     from importlib.util import find_spec
 
+    if sys.platform == "win32":
+        raise GraderError("Hosting needs Linux or macOS. On Windows, run it under WSL.")
     if not all(map(find_spec, _NEEDS)):
         raise GraderError("Hosting needs its extra. In a clone, run: pip install '.[host]'")
 
