@@ -165,8 +165,8 @@ def _follow_parent() -> None:
 
 def _end_sandboxes() -> None:
     """A forked worker ends without running what is registered with atexit."""
-    from grader.answers.code.tests import dismiss_all
+    from grader.answers.code.tests import stop_helpers
     from grader.sandbox.launch import shut_down
 
-    dismiss_all()
+    stop_helpers()
     shut_down()

@@ -49,10 +49,10 @@ def grade(
 
     PATH is a folder or a zip with the work in it, or the sheet itself.
     """
-    if any(file.suffix in (".py", ".ipynb") for file in (path, *path.glob("*"))):
+    if code := [file for file in (path, *path.glob("*")) if file.suffix in (".py", ".ipynb")]:
         from grader.sandbox.launch import warm_up
 
-        warm_up()
+        warm_up(code)
     from grader.course.loader import load_course
     from grader.marking.grade import grade as mark
     from grader.submission.finder import read_submission

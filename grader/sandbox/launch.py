@@ -3,22 +3,27 @@
 import atexit
 import marshal
 import os
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from grader.core.errors import GraderError
+from grader.core.files import read_bytes
 from grader.sandbox import library
-from grader.sandbox.preload import RANDOM
+from grader.sandbox.preload import RANDOM, named_in
 
 # `no-landlock` or `none` makes the grader behave as on a machine that offers less.
 SWITCH = "GRADER_SANDBOX"
 CHUNK = 65536
+_MOST_FILES = 10
 _PASSED_ON = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
 _ENVIRONMENT = {
     "HOME": ".",
@@ -34,6 +39,9 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "TMPDIR": ".",
+    # Windows has no other record of the user or their home, and libraries ask for both.
+    "USERNAME": "student",
+    "USERPROFILE": ".",
 }
 
 
@@ -59,7 +67,7 @@ def start_python(module: str, **options: Any) -> "subprocess.Popen[bytes]":
 
 
 class Connection:
-    def __init__(self, use_landlock: bool) -> None:
+    def __init__(self, use_landlock: bool, libraries: tuple[str, ...]) -> None:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             folder = tempfile.gettempdir()
@@ -67,7 +75,7 @@ class Connection:
                 "server", stdin=theirs, stdout=subprocess.DEVNULL, cwd=folder
             )
         self.control.settimeout(300)
-        self.control.send(marshal.dumps((library.roots(), use_landlock)))
+        self.control.send(marshal.dumps((library.roots(), use_landlock, libraries)))
         self.lock = threading.Lock()
         # Why it cannot confine, once it has started up and said.
         self.refusal: str | None = None
@@ -103,7 +111,8 @@ class Connection:
     def close(self) -> None:
         self.control.close()
         if self.refusal is None:
-            self.process.kill()
+            # It may be loading a library, in a folder that it must still remove.
+            self.process.send_signal(signal.SIGINT)
         self.process.wait()
 
 
@@ -111,7 +120,7 @@ _servers: dict[tuple[str, bool], Connection] = {}
 _starting = threading.Lock()
 
 
-def server_for(libraries: Iterable[str] = ()) -> Connection:
+def server_for(libraries: Collection[str] = ()) -> Connection:
     """Returns at once, so a caller with other work to do can start it early."""
     switch = os.environ.get(SWITCH, "")
     if switch not in ("", "no-landlock", "none"):
@@ -124,14 +133,18 @@ def server_for(libraries: Iterable[str] = ()) -> Connection:
         if kind in _servers and _servers[kind].lost:
             _servers.pop(kind).close()
         if kind not in _servers:
-            _servers[kind] = Connection(use_landlock=not switch)
+            _servers[kind] = Connection(not switch, tuple(libraries))
         return _servers[kind]
 
 
-def warm_up() -> None:
-    """Lets the sandbox start while the caller gets on with loading a course."""
+def warm_up(code: Iterable[Path]) -> None:
+    """Starts the sandbox with the libraries that these files name, and does not wait for it."""
     with suppress(SandboxError, OSError):
-        server_for()
+        named = set[str]()
+        for path in islice(code, _MOST_FILES):
+            with suppress(GraderError):
+                named |= named_in(read_bytes(path, GraderError).decode(errors="replace"))
+        server_for(named)
 
 
 @atexit.register

@@ -54,6 +54,8 @@ class Runner:
             preload.seed(number)
 
     def measure_overhead(self) -> None:
+        if sys.platform != "linux":
+            return
         with suppress(OSError), open("/proc/self/statm") as file:  # noqa: PTH123
             self.overhead = int(file.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
 

@@ -13,6 +13,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, NoReturn
@@ -48,6 +49,7 @@ class ForkServer:
         self.free: list[confine.Workdir] = []
         self.held: dict[int, confine.Workdir] = {}
         self.opened_by_libraries: set[int] = set()
+        self.listed: list[int] = []
         self.fork = _fork_without_hooks
         self.pid = os.getpid()
         self.runner = runner.prepare(_CHANNEL, _CHANNEL)
@@ -78,8 +80,7 @@ class ForkServer:
         alike = (each for each in self.free if each.hidden == hidden and each.data == data)
         if (workdir := next(alike, None)) is None:
             self.free.append(workdir := self.new_workdir(self.roots, hidden, data))
-        # Refreshes the import system's listings if a package has been installed since.
-        PathFinder.find_spec("_")
+        self._refresh_listings()
         if (pid := self.fork()) < 0:
             raise OSError("no process can be started just now")
         if pid == 0:
@@ -87,6 +88,14 @@ class ForkServer:
         self.free.remove(workdir)
         self.held[pid] = workdir
         return pid, workdir.scratch, workdir.chroot
+
+    def _refresh_listings(self) -> None:
+        """A child may be unable to list a folder of packages, so it inherits a current listing."""
+        # Cheaper than searching every time, since each page touched after a fork has to be copied.
+        stamps = [os.stat(folder).st_mtime_ns for folder in sys.path]  # noqa: PTH116
+        if stamps != self.listed:
+            PathFinder.find_spec("_")
+            self.listed = stamps
 
     def _run_child(self, workdir: Any, channel: int) -> NoReturn:
         def confine() -> None:
@@ -135,8 +144,9 @@ def main() -> None:
     # Keeps the number free for each child's channel.
     os.dup2(1, _CHANNEL)
     os.umask(0o022)
+    roots, use_landlock, libraries = marshal.loads(control.recv(65536))
     try:
-        server = ForkServer(*marshal.loads(control.recv(65536)))
+        server = ForkServer(roots, use_landlock)
     except Exception as error:
         control.send(marshal.dumps(str(error)))
         return
@@ -149,6 +159,9 @@ def main() -> None:
     gc.set_threshold(700)
     gc.enable()
     try:
+        # Ahead of the first request, which reports a failure.
+        with suppress(OSError):
+            server.load(libraries)
         control.send(marshal.dumps(""))
         _serve_requests(server, control)
     finally:

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grader.sandbox.calls import Call
-from grader.sandbox.launch import SandboxError, server_for, shut_down
+from grader.sandbox.launch import SandboxError, server_for, shut_down, warm_up
 
 GOOD = "def good(x):\n    return x + 1\n"
 SPIN = "def spin():\n    while True: pass\n"
@@ -200,3 +200,10 @@ def test_a_lost_server_is_not_blamed_on_the_student_and_is_replaced(run, monkeyp
         run("import time\ndef f(start): start(); time.sleep(60)", kill.start, seconds=60)
     assert run("def f(): return 2").value == 2
     shut_down()
+
+
+def test_warming_up_loads_what_the_files_name(run, tmp_path):
+    shut_down()
+    (tmp_path / "work.py").write_text("import random")
+    warm_up([tmp_path, tmp_path / "work.py"])
+    assert run("import sys\ndef f(): return 'numpy.ran' + 'dom' in sys.modules").value

@@ -144,7 +144,7 @@ def run_tests(
 
 
 @atexit.register
-def dismiss_all() -> None:
+def stop_helpers() -> None:
     while _idle:
         _idle.pop().stop()
 
