@@ -1,9 +1,11 @@
 """One student's work in a class's download, with the digests that identify it."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
+from itertools import chain
 
 from msgspec import Struct
 
@@ -18,6 +20,8 @@ from grader.submission.stores import Store, base_name
 _DIGESTED_SHEET = re.compile(r"answers?(?:[-_ ]?\(?\d+\)?)?\.(?:ya?ml|json|txt)(?:\.txt)?", re.I)
 _DIGESTED_LEVELS = 5
 _DIGESTED_FILES = 50
+# Enough to get past what one camera writes at the start of every photo.
+_START_BYTES = 100_000
 
 
 class Contents(Struct, frozen=True):
@@ -53,13 +57,13 @@ def read_contents(
     except SubmissionError as error:
         digest = _digest(_outer_work(top, with_code) or _readable(top))
         return Contents(label, digest, digest, fault=str(error))
-    pieces = _outer_work(top, with_code) or list(_readable(top))
+    pieces = _outer_work(top, with_code) or _readable(top)
     names = ", ".join(file.label for file in found.answered.values())
     unread = (base_name(label).encode() for label in (*found.unread, *found.aside))
-    read = [*found.answered, *_pieces(found.code), *unread]
-    if found.unread or found.aside:
+    read: Iterable[bytes] = [*found.answered, *_pieces(found.code), *unread]
+    if labels := {*found.unread, *found.aside}:
         # A person may mark what the grader cannot read, such as a photo.
-        read += sorted(_readable(top, {*found.unread, *found.aside}))
+        read = chain(read, _sorted_data(top, labels))
     return Contents(label, _digest(pieces), _digest(read), names, found)
 
 
@@ -101,20 +105,43 @@ def _pieces(code: Mapping[str, bytes]) -> list[bytes]:
     return [piece for name in sorted(code) for piece in (name.encode(), code[name])]
 
 
-def _readable(top: list[File], only: Container[str] | None = None) -> Iterator[bytes]:
-    """Tells one irregular submission from the next, such as two scans of a page.
+def _readable(top: list[File]) -> Iterator[bytes]:
+    """Tells one irregular submission from the next, such as two scans of a page."""
+    for file in _first_files(top, opens=lambda file: file.is_folder):
+        yield printable(file.name).encode()
+        if not file.is_folder:
+            yield from _data_of([file])
 
-    `only` has the labels of the files to take, which may then lie in zips.
+
+def _sorted_data(top: list[File], labels: Container[str]) -> Iterator[bytes]:
+    """Of the files with these labels, which may lie in zips.
+
+    Only files that start alike are in memory together, since each may be a large photo.
     """
+    by_start = defaultdict(list)
+    for file in _first_files(
+        top, lambda at: at.is_folder or (at.is_zip and at.label not in labels)
+    ):
+        if file.label in labels and not file.is_folder:
+            for start in _data_of([file], _START_BYTES):
+                by_start[start].append(file)
+    for start in sorted(by_start):
+        yield from sorted(_data_of(by_start[start]))
+
+
+def _first_files(top: list[File], opens: Callable[[File], bool]) -> list[File]:
     queue = top[:_DIGESTED_FILES]
-    for file in queue:
-        if only is None:
-            yield printable(file.name).encode()
+    for file in filter(opens, queue):
         with suppress(SubmissionError):
-            if file.is_folder or (only and file.is_zip and file.label not in only):
-                queue += file.inside[: _DIGESTED_FILES - len(queue)]
-            elif only is None or file.label in only:
-                yield file.store.read(file.path, MAX_CODE_BYTES, file.home)
+            queue += file.inside[: _DIGESTED_FILES - len(queue)]
+    return queue
+
+
+def _data_of(wanted: list[File], size: int = MAX_CODE_BYTES) -> Iterator[bytes]:
+    """Without those that cannot be read."""
+    for file in wanted:
+        with suppress(SubmissionError):
+            yield file.store.read(file.path, size, file.home)
 
 
 def _digest(pieces: Iterable[bytes]) -> str:
