@@ -37,8 +37,8 @@ _INFINITY = r"(?:∞|\\infty|inf(?:ty|inity|inite)?|oo)"
 _SPELLINGS = {
     Divergence.UP: rf"{_TOWARDS}(?:\+ ?|plus |positive )?{_INFINITY}",
     Divergence.DOWN: rf"{_TOWARDS}(?:(?:- ?|minus |negative ){_INFINITY}|minf)",
-    Divergence.UNSPECIFIED: rf"{_SUBJECT}(?:div(?:erges?|ergent)?|d\.?n\.?e|undefined|none|no limit"
-    r"|does(?: not|n['’]?t) (?:exist|converge))",
+    Divergence.UNSPECIFIED: rf"{_SUBJECT}(?:div(?:erges?|ergent)?|d\.?n\.?e|undefined|none"
+    r"|no (?:finite )?(?:limit|value)|does(?: not|n['’]?t) (?:exist|converge))",
 }
 _TENDS = re.compile(
     rf"(?P<subject>.*?) ?(?:{ARROW}|\b(?:converges|tends|goes) to\b|\bis\b) ?(?P<value>.+)", re.I

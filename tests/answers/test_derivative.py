@@ -198,3 +198,9 @@ def test_a_fault_is_placed_where_it_was_written():
 def test_keys_and_models_that_cannot_be_worked_out(part, message):
     with pytest.raises(CourseError, match=message):
         part.write(part.key(setting(w=[1, 2])))
+
+
+@pytest.mark.parametrize("name", ["Re", "Im", "conj", "arg"])
+def test_a_part_of_a_complex_number_is_the_authors_to_work_out(make_course, mark, name):
+    part = {"type": "derivative", "of": f"{name}(e^(2it))", "complex": True}
+    assert mark(make_course({"parts": {"p": part}}), {"p": "t"})["p"].code == "course-fault"

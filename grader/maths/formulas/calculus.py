@@ -119,6 +119,8 @@ def _slope(op: str) -> Any:
     """The derivative of one function of `x`."""
     if op == "factorial":
         raise Unreadable("A factorial has no derivative.")
+    if op not in FUNCTIONS:
+        raise Unreadable(f"'{op}' has no complex derivative. Write the function without it.")
     if FUNCTIONS[op].slope:
         return to_sympy(template(FUNCTIONS[op].slope))
     x = sympy.Symbol("x")
