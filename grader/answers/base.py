@@ -7,7 +7,7 @@ all that a student may see. Only a form reads answers, so reading cannot depend 
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
@@ -23,6 +23,9 @@ _HIDDEN_FUNCTION = (
     "A part, a param or a 'let' with a function's name hides that function. "
     "Rename it, or write * if a product is meant."
 )
+
+if TYPE_CHECKING:
+    from grader.answers.estimates import Estimate
 
 
 class Reading(Struct, frozen=True):
@@ -291,6 +294,15 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
     def departs(self, value: Any, key: Any) -> bool:
         """Whether a right answer is another than the model, so that later keys must rest on it."""
         return False
+
+    @property
+    def searched_as(self) -> Literal["numbers", "formula", ""]:
+        """How the class report changes the key, to find the methods behind wrong answers."""
+        return ""
+
+    def estimates(self, value: Any) -> "Sequence[Estimate]":
+        """Each number of an answer, for a part that is searched as numbers."""
+        raise NotImplementedError
 
     def criteria(self) -> Mapping[str, Criterion]:
         """The rubric that a person marks it by."""

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from grader.answers.accept import Acceptance, acceptance
 from grader.answers.bank_inputs import BankInput, NumberInput, Unfaithful
 from grader.answers.base import Form, Reading, Setting, work_out
+from grader.answers.estimates import Estimate, estimate_of
 from grader.answers.fields import located, place_of
 from grader.answers.number import Numeric, TypedForm
 from grader.answers.number.freedom import accepted, common_factor, common_shift, guess_doubts
@@ -150,6 +151,9 @@ class Entries(Numeric, frozen=True, kw_only=True):
     def flat(self, value: Any) -> Sequence[ListEntry]:
         """The entries of what the form read, row by row."""
         return list(value)
+
+    def estimates(self, value: Any) -> Sequence[Estimate]:
+        return [estimate_of(entry.number, self.precision) for entry in self.flat(value)]
 
     def write_row(self, entries: Sequence[NumberKey]) -> str:
         return f"[{', '.join(self.precision.write(entry.value) for entry in entries)}]"

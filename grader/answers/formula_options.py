@@ -102,6 +102,10 @@ class FormulaOptions(ScopedPart, frozen=True):
     # The student shows steps, and the first that does not follow is named.
     working: bool = False
 
+    @property
+    def searched_as(self) -> Literal["formula", ""]:
+        return "" if self.accept else "formula"
+
     def _check_shaped(self) -> None:
         """Raises `CourseError` for an option that only scalar formulas take."""
         options = {"form": self.written_as, "tolerance": self.tolerance, "complex": self.complex}

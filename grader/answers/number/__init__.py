@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import itemgetter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from msgspec.structs import replace
 
 from grader.answers.accept import NO_BANK, Accept, accept_faults, accept_uses, acceptance
 from grader.answers.bank_inputs import BankInput, NumberInput, Unfaithful
 from grader.answers.base import Form, Part, Reading, Setting, Space, work_out
+from grader.answers.estimates import Estimate, estimate_of
 from grader.answers.fields import Expr
 from grader.answers.number.freedom import accepted, guess_doubts
 from grader.answers.number.key import NumberKey, carried, key_doubts, number_key
@@ -62,6 +63,13 @@ class Numeric(Calculated, frozen=True, kw_only=True):
 
     def uses(self) -> Set[str]:
         return names_in(self.answer) | accept_uses(self.accept)
+
+    @property
+    def searched_as(self) -> Literal["numbers", ""]:
+        return "" if self.accept else "numbers"
+
+    def estimates(self, value: Any) -> Sequence[Estimate]:
+        return [estimate_of(value, self.precision)]
 
     def form_options(self) -> dict[str, Any]:
         """The fields of a `TypedForm`."""

@@ -9,10 +9,9 @@ from functools import lru_cache, partial
 from itertools import islice
 from statistics import fmean
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any
 
-from grader.answers.entries import Entries
-from grader.answers.number import Numeric
+from grader.answers.estimates import NOWHERE, Estimate
 from grader.course.loader import Course
 from grader.course.reference import Reference
 from grader.course.slots import Plan
@@ -31,13 +30,6 @@ _NEIGHBOURS = 5
 _FAR = float("inf")
 
 
-class _Estimate(NamedTuple):
-    value: float
-    # How far a key may be from it, and the step to the next answer of its kind.
-    margin: float
-    step: float
-
-
 class _Endless(BaseException):
     pass
 
@@ -47,13 +39,12 @@ def number_candidates(
 ) -> Iterator[Candidate]:
     """One for each change that is tried."""
     part = trials[0].slot.part
-    assert isinstance(part, Numeric)
     scopes = [_float_names(trial) for trial in trials]
-    answers = [_entries(part, trial) for trial in trials]
+    answers = list(map(_estimates, trials))
     floor = fmean(min(_rarity(entry) for entry in entries) for entries in answers)
     values_of = partial(_values, scopes, _loops(course.reference))
-    keys = values_of(tidy(part.answer))
-    changes = python_changes(part.answer, _scope(course, plan, trials[0]))
+    keys = values_of(tidy(part.key_source))
+    changes = python_changes(part.key_source, _scope(course, plan, trials[0]))
     seen = {tuple(keys)}
     for change in islice(changes, _MOST_CHANGES):
         values = values_of(change.answer)
@@ -95,28 +86,17 @@ def _float_names(trial: Trial) -> dict[str, Any]:
     return names | {name: float(names[name]) for name in large}
 
 
-def _entries(part: Numeric, trial: Trial) -> list[_Estimate]:
-    numbers = [trial.value]
-    if isinstance(part, Entries):
-        numbers = [each.number for each in part.flat(trial.value)]
-    precision, entries = part.precision, []
-    for typed in numbers:
-        if typed is None or abs(typed.value) > 10**300:
-            return [_Estimate(_FAR, 0, 1)]
-        value, place = float(typed.value), precision.last_place(typed.value)
-        margin = float(precision.tolerance or 0) * (abs(value) if precision.relative else 1)
-        margin = (margin if place is None else 10.0**place) + 1e-9 * abs(value) + 1e-300
-        digit = 1 / typed.value.denominator if typed.place is None else 10.0 ** min(typed.place, 0)
-        entries.append(_Estimate(value, margin, max(digit, 2 * margin)))
-    return entries
+def _estimates(trial: Trial) -> Sequence[Estimate]:
+    estimates = trial.slot.part.estimates(trial.value)
+    return [NOWHERE] if NOWHERE in estimates else estimates
 
 
-def _rarity(entry: _Estimate) -> float:
+def _rarity(entry: Estimate) -> float:
     """One over the count of answers that are as large and as precise."""
     return entry.step / max(abs(entry.value), 10 * entry.step)
 
 
-def _gap(answer: Sequence[_Estimate], key: Sequence[float]) -> float:
+def _gap(answer: Sequence[Estimate], key: Sequence[float]) -> float:
     """In steps beyond the margin, at the worst entry."""
     if len(answer) != len(key):
         return _FAR
@@ -130,7 +110,7 @@ def _gap(answer: Sequence[_Estimate], key: Sequence[float]) -> float:
 
 def _on_other_numbers(
     trials: Sequence[Trial],
-    answers: Sequence[Sequence[_Estimate]],
+    answers: Sequence[Sequence[Estimate]],
     values: Sequence[Sequence[float]],
 ) -> float:
     """How often an answer is what the change gives for another student."""

@@ -9,13 +9,10 @@ from math import comb
 from msgspec import Struct
 
 from grader.answers.base import Part
-from grader.answers.formula import FormulaPart
-from grader.answers.number import Numeric
 from grader.answers.table import Table
 from grader.course.loader import Course
 from grader.course.sample import variants_of
 from grader.course.slots import Plan, Slot
-from grader.grading.discovery.formulas import formula_candidates
 from grader.grading.discovery.numbers import number_candidates
 from grader.grading.discovery.trials import Candidate, MarkedPaper, Trial, trials_of
 from grader.grading.records import Record, digest
@@ -84,7 +81,7 @@ def samples_of(
         f"{plan.id}::{slot.address[0]}"
         for plan in plans.values()
         for slot in plan.slots()
-        if isinstance(slot.part, Numeric | FormulaPart) and not slot.part.accept
+        if slot.part.searched_as
     }
     wrong: dict[str, list[Record]] = {}
     # In an order that has nothing to do with the ids' own, and that a late paper hardly changes.
@@ -133,9 +130,12 @@ def _methods(course: Course, plan: Plan, name: str, trials: Sequence[Trial]) -> 
         candidates: list[Candidate] = []
         # Not every key can be changed: one may be of a kind that has no such rewriting.
         with suppress(Exception):
-            if isinstance(slots[0].part, Numeric):
+            if slots[0].part.searched_as == "numbers":
                 candidates += number_candidates(course, plan, own, FEWEST_STUDENTS)
-            elif isinstance(slots[0].part, FormulaPart):
+            elif slots[0].part.searched_as == "formula":
+                # Imported here, since a quiz of numbers needs none of the formula code.
+                from grader.grading.discovery.formulas import formula_candidates
+
                 candidates += formula_candidates(own)
         written = table.columns[column] if isinstance(table, Table) else None
         for best in _beyond_chance(candidates, students, len(own) / len(students)):

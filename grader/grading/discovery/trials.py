@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.answers.base import Part, Setting, Workspace
-from grader.core.results import Mark
+from grader.core.results import BY_HAND, Mark, Verdict
 from grader.course.loader import Course
 from grader.course.paper import Paper
-from grader.course.slots import Slot
+from grader.course.slots import Plan, Slot
 from grader.grading.discovery.changes import KeyChange
 from grader.grading.wrong_answers import UNEXPLAINED
 from grader.marking.judge import Judge
@@ -46,31 +46,49 @@ class Candidate(NamedTuple):
 
 
 def trials_of(course: Course, student: str, work: MarkedPaper, name: str) -> Iterator[Trial]:
-    """Marks the part again, since a stored mark has no diagnosis under `reveal: marks`."""
     exercise, _, part = name.partition("::")
     variant = next((each for each in work.paper.variants if each.id == exercise), None)
     if variant is None or part not in variant.plan.parts:
         return
-    typed: dict[tuple[str, ...], str] = {}
-    for mark in (mark for mark in work.marks if mark.exercise == exercise):
-        typed[mark.part,] = mark.typed
-        typed.update(((mark.part, *cell.cell), cell.typed) for cell in mark.cells)
-    needed = set(variant.plan.parts[part])
-    for slot in reversed(variant.plan.slots()):
-        if slot in needed:
-            needed.update(*slot.inputs)
-    judge, keys = Judge(variant, course.mistakes, Workspace({}, False, ())), variant.keys
+    marks = {
+        (mark.part, *each.cell): each
+        for mark in work.marks
+        if mark.exercise == exercise
+        for each in (mark, *mark.cells)
+    }
+    # Diagnosing is most of the cost, so it is repeated only where the marks have lost theirs.
+    judge = None
+    if any(map(_lacks_diagnosis, marks.values())):
+        judge = Judge(variant, course.mistakes, Workspace({}, False, ()))
     values: dict[Slot, Any] = {}
 
     def own_value(slot: Slot) -> Any:
-        return slot.part.carry(keys.key(slot), values.get(slot))
+        return slot.part.carry(variant.keys.key(slot), values.get(slot))
 
-    for slot in variant.plan.slots():
-        text = typed.get(slot.address, "")
-        if slot not in needed or not text or slot.part.marked != "automatic":
+    for slot in _with_inputs(variant.plan, part):
+        mark = marks.get(slot.address)
+        if not (mark and mark.typed and slot.part.marked == "automatic"):
             continue
-        if reading := read_answer(variant.form(slot), Answer(text), {}).reading:
-            verdicts, values[slot] = judge.judge(slot, reading.value), reading.value
-            wrong = any(v.status == "incorrect" and v.code in UNEXPLAINED for v in verdicts)
-            if wrong and slot.address[0] == part:
-                yield Trial(student, slot, text, reading.value, keys.setting(slot, own_value))
+        if reading := read_answer(variant.form(slot), Answer(mark.typed), {}).reading:
+            values[slot] = value = reading.value
+            found = judge.judge(slot, value) if judge else mark.cells or (mark,)
+            if slot.address[0] == part and any(map(_is_unexplained, found)):
+                yield Trial(student, slot, mark.typed, value, variant.keys.setting(slot, own_value))
+
+
+def _with_inputs(plan: Plan, part: str) -> list[Slot]:
+    """The part's slots and all that their keys rest on, in order."""
+    needed = set(plan.parts[part])
+    for slot in reversed(plan.slots()):
+        if slot in needed:
+            needed.update(*slot.inputs)
+    return [slot for slot in plan.slots() if slot in needed]
+
+
+def _lacks_diagnosis(mark: Mark) -> bool:
+    """As under `reveal: marks`, and once it is marked by hand."""
+    return mark.code == BY_HAND or (mark.status == "incorrect" and not mark.feedback)
+
+
+def _is_unexplained(found: Mark | Verdict) -> bool:
+    return found.status == "incorrect" and found.code in UNEXPLAINED
