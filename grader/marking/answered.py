@@ -42,8 +42,8 @@ class Answered:
         slot: Slot,
         value: Any,
         observed: Any,
+        direct: Sequence[Verdict],
         verdicts: Sequence[Verdict],
-        direct: Sequence[Verdict] | None = None,
     ) -> None:
         statuses = {verdict.status for verdict in verdicts}
         on_choice = self.rests_on_choice(slot)

@@ -60,7 +60,7 @@ class Explainer:
             self.share = to_fraction(slot.part.follow_through) if grounded else _NONE
 
     def all(
-        self, known: Sequence[KnownMistake], direct: Sequence[Verdict]
+        self, known: tuple[KnownMistake, ...], direct: Sequence[Verdict]
     ) -> Iterator[Explanation]:
         """Those that match some entry. `direct` compares the answer with the true key."""
         followed = self._compare(self.slot.part, own=True) if self.own else direct
@@ -98,7 +98,7 @@ class Explainer:
                     )
 
     def _known(
-        self, mistakes: Sequence[KnownMistake], direct: Sequence[Verdict]
+        self, mistakes: tuple[KnownMistake, ...], direct: Sequence[Verdict]
     ) -> Iterator[Explanation]:
         slot, words = self.slot, self.answered.variant.words
         # A mistake made further up shows here only if the steps between were left out or wrong.
@@ -111,8 +111,8 @@ class Explainer:
             verdict = partial(_mistake, feedback, known.code, known.swap.credit, share)
             return Explanation(matches, verdict, partial(self._was_avoided, known))
 
-        here = affecting(tuple(mistakes), slot.names, words)
-        for known in affecting(tuple(mistakes), slot.reach, words) if throughout else here:
+        here = affecting(mistakes, slot.names, words)
+        for known in affecting(mistakes, slot.reach, words) if throughout else here:
             if (
                 self.inputs
                 and known in here

@@ -29,7 +29,7 @@ class Judge:
     ) -> None:
         """Unless it `explains`, an answer is only compared with its key, and then forgotten."""
         self.explains = explains
-        self.variant, self.mistakes, self.workspace = variant, mistakes, workspace
+        self.variant, self.mistakes, self.workspace = variant, tuple(mistakes), workspace
         self._answered = Answered(variant)
         self._swapped: dict[KnownMistake, Keys] = {}
 
@@ -42,12 +42,11 @@ class Judge:
                 raise
             return [_NO_KEY]
         observed = slot.part.observe(value, key, self.workspace)
-        verdicts = slot.part.compare(observed, key)
+        direct = slot.part.compare(observed, key)
         if not self.explains:
-            return verdicts
-        if any(map(_is_open, verdicts)):
-            verdicts = self._explained(slot, observed, verdicts)
-        self._answered.add(slot, value, observed, verdicts)
+            return direct
+        verdicts = self._explained(slot, observed, direct) if any(map(_is_open, direct)) else direct
+        self._answered.add(slot, value, observed, direct, verdicts)
         return verdicts
 
     def _explained(self, slot: Slot, observed: Any, direct: Sequence[Verdict]) -> list[Verdict]:

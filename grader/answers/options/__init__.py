@@ -123,9 +123,12 @@ def count_faults(options: Options) -> Iterator[str]:
         yield f"List between 2 and {len(ascii_lowercase)} options."
 
 
+def in_order(ids: Iterable[str], setting: Setting, shuffle: bool = True) -> list[str]:
+    return setting.dice.shuffled(ids) if shuffle else list(ids)
+
+
 def arrange(options: dict[str, Option], setting: Setting, shuffle: bool = True) -> list[Shown]:
-    order = setting.dice.shuffled(options) if shuffle else options
-    render = setting.render
+    order, render = in_order(options, setting, shuffle), setting.render
     return [Shown(id, render(options[id].text), render(options[id].feedback)) for id in order]
 
 

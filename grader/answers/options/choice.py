@@ -14,6 +14,7 @@ from grader.answers.options import (
     by_id,
     coinciding,
     count_faults,
+    in_order,
     position_of,
     write_labels,
 )
@@ -55,7 +56,7 @@ class OptionsPart(Part, frozen=True, kw_only=True):
         return arrange(by_id(self.offered()), setting, self.shuffle)
 
     def layout(self, setting: Setting) -> Sequence[str]:
-        return [option.id for option in self.shown(setting)]
+        return in_order(by_id(self.offered()), setting, self.shuffle)
 
     def doubts(self, key: Picks, setting: Setting) -> Iterator[str]:
         return coinciding(key.options)

@@ -20,6 +20,7 @@ from grader.answers.options import (
     by_id,
     coinciding,
     count_faults,
+    in_order,
     plain,
 )
 from grader.core.errors import Problem, Unreadable
@@ -108,7 +109,7 @@ class Match(Part, frozen=True, tag="match"):
         )
 
     def layout(self, setting: Setting) -> Sequence[str]:
-        return [*self.pairs, *(option.id for option in self.key(setting).options)]
+        return [*self.pairs, *in_order(self._targets() | by_id(self.extra), setting)]
 
     def key(self, setting: Setting) -> Pairing:
         options = arrange(self._targets() | by_id(self.extra), setting)

@@ -62,7 +62,7 @@ class Order(OptionsPart, frozen=True, tag="order"):
         pairs = list(combinations(map(key.right.index, value), 2))
         swapped = sum(first > second for first, second in pairs)
         # A random order has half of its pairs right, so credit starts there.
-        credit = max(1 - Fraction(2 * swapped, len(pairs)), Fraction(0)) * self.partial
+        credit = Fraction(max(len(pairs) - 2 * swapped, 0) if self.partial else 0, len(pairs))
         misplaced = (at for at, wanted in zip(value, key.right, strict=True) if at != wanted)
         advice = next(filter(None, (key.options[at].feedback for at in misplaced)), "")
         feedback = f"{swapped} of the {len(pairs)} pairs {'is' if swapped == 1 else 'are'} "
