@@ -34,11 +34,15 @@ class Compiled(NamedTuple):
 def _free_names(node: ast.AST) -> set[str]:
     if isinstance(node, ast.Name):
         return {node.id}
-    names = set().union(*map(_free_names, ast.iter_child_nodes(node)))
     if isinstance(node, ast.Lambda):
-        return names - {arg.arg for arg in ast.walk(node.args) if isinstance(arg, ast.arg)}
-    for loop in getattr(node, "generators", ()):
-        names -= _free_names(loop.target)
+        bound = {arg.arg for arg in ast.iter_child_nodes(node.args) if isinstance(arg, ast.arg)}
+        # Defaults are worked out outside the function, as in `lambda z=z: z`.
+        return _free_names(node.args) | (_free_names(node.body) - bound)
+    names = set().union(*map(_free_names, ast.iter_child_nodes(node)))
+    if loops := getattr(node, "generators", ()):
+        names -= set().union(*(_free_names(loop.target) for loop in loops))
+        # So is what the first loop runs over, as in `[x**2 for x in x]`.
+        names |= _free_names(loops[0].iter)
     return names
 
 

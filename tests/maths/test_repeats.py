@@ -1,0 +1,58 @@
+"""A result is shared only between students whose inputs are the same."""
+
+import pytest
+
+from grader.maths.exact import lift
+from grader.maths.expressions import evaluate, namespace
+from grader.maths.repeats import remembered
+
+NAMES = namespace({})
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shared"),
+    [
+        (2.15, 2.15, True),
+        (3, 3, True),
+        ("relu", "relu", True),
+        (2.15, 2.2, False),
+        (1, True, False),
+        (1, 1.0, False),
+        (1.6407, 1.6407, False),
+        ([1], [1], False),
+    ],
+)
+def test_only_equal_short_inputs_share(first, second, shared):
+    def work(names):
+        return object()
+
+    one, other = (remembered(work, ["x"], NAMES | {"x": lift(x)}) for x in (first, second))
+    assert (one is other) == shared
+
+
+def test_each_reference_has_its_own_results():
+    def work(names):
+        return evaluate("f(1)", names)
+
+    references = [namespace({"f": lambda x, by=by: by * x}) for by in (2, 3)]
+    assert [remembered(work, ["f"], names) for names in references] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "2 * z",
+        "sum(z for z in [z, z])",
+        "(lambda z=z: 2 * z)()",
+        "sum(z for y in [z] for z in [y, y])",
+    ],
+)
+def test_each_student_gets_the_key_for_their_own_numbers(make_course, answer):
+    exercise = {
+        "params": {"z": {"min": 1, "max": 4}},
+        "parts": {"a": {"type": "number", "answer": answer}},
+    }
+    course = make_course(exercise)
+    for number in range(12):
+        (variant,) = course.draw("ex", f"sample-{number}").variants
+        assert variant.keys.written(*variant.plan.slots()) == str(2 * variant.params["z"])
