@@ -69,7 +69,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
                 yield from error.problems
 
     def form(self, setting: Setting) -> EquationForm:
-        scope = self._scope_in(setting)
+        scope = self._scope_in(setting.names)
         names, rules = [name for name, _ in scope.space], self._rules(scope)
         variables = tuple(names if self.variables else sorted(names))
         sentences = [f"Write an equation or inequalities in {listed(variables or 'x', 'and')}."]
@@ -89,10 +89,10 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         )
 
     def key(self, setting: Setting) -> EquationKey:
-        scope = self._scope_in(setting)
+        scope = self._scope_in(setting.names)
         if has_whole(scope.key) and len(scope.space) != 1:
             raise fault(self.answer, "A general solution can have only one variable.")
-        params = self._params(scope, setting)
+        params = self._params(scope, setting.names)
         defines = {name: substitute(tree, params) for name, tree in scope.defines.items()}
         tree = substitute(scope.key, params)
         return EquationKey(

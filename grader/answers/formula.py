@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from grader.answers.accept import accept_faults, accept_uses, acceptance
 from grader.answers.bank_inputs import BankInput, Unfaithful
@@ -26,11 +26,12 @@ from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.pitfalls import pitfall_in
 from grader.maths.formulas.readings import TypedFormula, own_constants
-from grader.maths.formulas.relations import without_constants
+from grader.maths.formulas.relations import Relation, without_constants
 from grader.maths.formulas.rules import listed, rewritings
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import ONE, Node, substitute
 from grader.maths.formulas.values import Formula
+from grader.maths.repeats import remembered
 from grader.maths.steps import Working
 
 if TYPE_CHECKING:
@@ -83,7 +84,10 @@ class FormulaPart(FormulaOptions, frozen=True):
         return self._mentions() | accept_uses(self.accept)
 
     def form(self, setting: Setting) -> FormulaForm:
-        scope = self._scope_in(setting)
+        return remembered(self._form, self._mentions(), setting.names)
+
+    def _form(self, values: dict[str, Any]) -> FormulaForm:
+        scope = self._scope_in(values)
         rules = self._rules(scope)
         variables = tuple(name for name, _ in scope.space)
         names = [name for name in (*variables, *scope.defines) if name not in rules.forbid]
@@ -108,19 +112,23 @@ class FormulaPart(FormulaOptions, frozen=True):
         )
 
     def key(self, setting: Setting) -> FormulaKey:
-        scope = self._scope_in(setting)
+        key = remembered(self._key, self._mentions(), setting.names)
+        conditions = acceptance(self.accept, setting)
+        return key._replace(relation=Accepted(conditions)) if conditions else key
+
+    def _key(self, names: dict[str, Any]) -> FormulaKey:
+        scope = self._scope_in(names)
         # An earlier part may bring shapes, which only a variant shows.
         if scope.shapes:
             self._check_shaped()
-        params = self._params(scope, setting)
+        params = self._params(scope, names)
         general, within = self._solve(scope)
         tree = substitute(substitute(general, scope.defines), params)
-        earlier = (setting.names[name] for name in sorted(self._mentions() & setting.names.keys()))
+        earlier = (names[name] for name in sorted(self._mentions() & names.keys()))
         inherited = (name for one in earlier if isinstance(one, Formula) for name, _ in one.space)
         pitfall = pitfall_in(scope.key, scope.space, (*self._declared(), *inherited))
         within = substitute(within, params)
-        conditions = acceptance(self.accept, setting)
-        relation = Accepted(conditions) if conditions else self._relation(scope)
+        relation = Relation() if self.accept else self._relation(scope)
         rules, form = self._rules(scope), self._required_form(scope)
         complex = self._complex_variables(scope)
         return FormulaKey(
@@ -254,6 +262,6 @@ class _Mistake(FormulaPart, frozen=True, kw_only=True, tag="mistaken formula"):
         return verdict
 
     def key(self, setting: Setting) -> FormulaKey:
-        key, scope = super().key(setting), self.part._scope_in(setting)
+        key, scope = super().key(setting), self.part._scope_in(setting.names)
         relation = self._with_tolerance(self.part._mistake_relation(scope))
         return key._replace(relation=relation, complex=self.part._complex_variables(scope))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence, Set
+from typing import Any
 
 from msgspec import field
 
-from grader.answers.base import Part, Setting
+from grader.answers.base import Part
 from grader.answers.fields import Source, Word, fault, located, place_of
 from grader.core.errors import CourseError, Unreadable, suggest
 from grader.maths.formulas import scopes
@@ -80,14 +81,14 @@ class ScopedPart(Part, frozen=True):
         unit = ("i",) if self.complex else ()
         return scopes.mentions(self._sources(), (*self._declared(), *unit))
 
-    def _scope_in(self, setting: Setting) -> scopes.Scope:
-        outer = self._mentions() & setting.names.keys()
-        values = ((name, scopes.as_formula(setting.names[name])) for name in sorted(outer))
+    def _scope_in(self, names: dict[str, Any]) -> scopes.Scope:
+        outer = self._mentions() & names.keys()
+        values = ((name, scopes.as_formula(names[name])) for name in sorted(outer))
         return self._scope(outer, tuple((name, value) for name, value in values if value))
 
-    def _params(self, scope: scopes.Scope, setting: Setting) -> dict[str, Node]:
+    def _params(self, scope: scopes.Scope, names: dict[str, Any]) -> dict[str, Node]:
         try:
-            return scopes.param_values(scope, setting.names)
+            return scopes.param_values(scope, names)
         except scopes.BadSource as error:
             raise fault(self._source(), str(error)) from None
 

@@ -70,8 +70,8 @@ class _Members(ScopedPart, frozen=True, tag="members of a set"):
             yield from error.problems
 
     def key(self, setting: Setting) -> SetKey:
-        scope = self._scope_in(setting)
-        params = self._params(scope, setting)
+        scope = self._scope_in(setting.names)
+        params = self._params(scope, setting.names)
         members = (tidied(substitute(tree, params)) for tree in scope.key.args[1:])
         return SetKey(tuple(dict.fromkeys(members)), scope.space, None)
 
@@ -101,7 +101,9 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
         return {*(self._members(self.answer).uses() if plain else ()), *accept_uses(self.accept)}
 
     def form(self, setting: Setting) -> SetForm:
-        variables = tuple(name for name, _ in self._rendered(setting)._scope_in(setting).space)
+        variables = tuple(
+            name for name, _ in self._rendered(setting)._scope_in(setting.names).space
+        )
         each = "exactly" if self.precision.exact else self.precision
         each = f"in terms of {listed(variables, 'and')}" if variables else each
         instruction = f"List every value, {each}, separated by commas, or write 'none'."

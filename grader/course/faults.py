@@ -8,6 +8,7 @@ from grader.answers.base import Part, problem
 from grader.answers.fields import strings_in
 from grader.answers.table import Table
 from grader.core.errors import CourseError, Place, Problem, suggest
+from grader.core.ids import fold
 from grader.course.deadline import deadline_faults
 from grader.course.decode import NO_BRACES
 from grader.course.figure import figure_faults
@@ -95,7 +96,7 @@ def _table(
 def _clashes(names: Iterable[str]) -> Iterator[Problem]:
     seen: dict[str, str] = {}
     for name in names:
-        if (first := seen.setdefault(name.strip().casefold(), name)) != name:
+        if (first := seen.setdefault(fold(name), name)) != name:
             yield problem(
                 name, f"Sheets ignore letter case, so this is '{first}' again. Rename it."
             )
@@ -153,9 +154,9 @@ def quiz_faults(quiz: Quiz, file: str, plans: Mapping[str, Plan]) -> Iterator[Pr
         if entry.pick > len(entry.ids):
             yield problem(first, f"Cannot pick {entry.pick} from {len(entry.ids)}. List more.")
         for id in entry.ids:
-            if id.casefold() in seen:
+            if fold(id) in seen:
                 yield problem(id, f"'{id}' is in this quiz twice. Remove one.")
-            seen.add(id.casefold())
+            seen.add(fold(id))
         worth = {id: plans[id].points for id in entry.ids if id in plans}
         if entry.points is None and len({*worth.values()}) > 1:
             sums = ", ".join(f"{id} {float(points):g}" for id, points in worth.items())

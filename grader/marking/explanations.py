@@ -15,9 +15,9 @@ from msgspec import Struct
 from grader.answers.base import Part
 from grader.answers.number.verdict import IMPRECISE, LOST_SIGN, ROUGH
 from grader.core.results import Verdict, status_for
+from grader.course.keys import Keys
 from grader.course.slots import Slot
 from grader.course.swaps import KnownMistake, affecting
-from grader.course.variant import Keys
 from grader.marking.answered import Answered
 from grader.marking.early_rounding import ROUNDINGS, StepValues
 from grader.maths.exact import to_fraction

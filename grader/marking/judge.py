@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from grader.answers.base import Workspace
 from grader.core.errors import CourseError
 from grader.core.results import Verdict, status_for
+from grader.course.keys import Keys
 from grader.course.slots import Slot
 from grader.course.swaps import KnownMistake
-from grader.course.variant import Keys, Variant
+from grader.course.variant import Variant
 from grader.marking.answered import Answered
 from grader.marking.explanations import Explainer, Explanation
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import inf
 from typing import NamedTuple
 
@@ -77,6 +77,8 @@ _WORDS = [
 _NAME = re.compile(r"\\?[^\W\d][\w ]*'?(?:\([^()]*\))?")
 
 
+# A class shares its keys, and most of its answers.
+@lru_cache(maxsize=1024)
 def read_intervals(text: str) -> tuple[Span, ...]:
     """The set as sorted spans that do not touch, so equal sets give equal tuples."""
     if len(text) > MAX_LENGTH:

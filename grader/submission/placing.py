@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from grader.core.errors import Place, Problem, SubmissionError, nearest, suggest
 from grader.core.ids import fold
 from grader.core.yamltree import YamlNode
+from grader.submission.places import places_of
 from grader.submission.sheet import Address, Answer, Sheet
 from grader.submission.typed_yaml import SheetEntry, written
 
@@ -61,40 +61,12 @@ class _Stray(Struct):
     name: str = ""
 
 
-class _Outline(NamedTuple):
-    # What lies directly under each place, by folded id. An answer's place has no entry.
-    inside: dict[Address, dict[str, Address]]
-    # The places that have each folded id.
-    named: dict[str, list[Address]]
-    # The answers at or under each place.
-    under: dict[Address, list[Address]]
-    # For each place, those with each folded id under it or its ancestors, innermost first.
-    around: dict[Address, dict[str, list[Address]]]
-
-
-@lru_cache(maxsize=16)
-def _outline(addresses: tuple[Address, ...]) -> _Outline:
-    outline = _Outline({(): {}}, {}, {}, {})
-    for address in addresses:
-        for n in range(1, len(address) + 1):
-            outline.under.setdefault(address[:n], []).append(address)
-    for at in outline.under:
-        outline.inside.setdefault(at[:-1], {})[fold(at[-1])] = at
-        outline.named.setdefault(fold(at[-1]), []).append(at)
-    for at in ((), *outline.under):
-        around = outline.around[at] = {}
-        for n in range(len(at), -1, -1):
-            for name, place in outline.inside.get(at[:n], {}).items():
-                around.setdefault(name, []).append(place)
-    return outline
-
-
 class _Placer:
     def __init__(self, sheet: Sheet, addresses: tuple[Address, ...]) -> None:
         self.sheet = sheet
         self.answers = dict.fromkeys(addresses, Answer())
         self.notes: list[Problem] = []
-        self.inside, self.named, self.under, self.around = _outline(addresses)
+        self.inside, self.named, self.under, self.around = places_of(addresses)
         # The indent of each place that the sheet has named so far.
         self.indents: dict[Address, int] = {(): -1}
         self.at: Address = ()

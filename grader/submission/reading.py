@@ -42,7 +42,7 @@ def _unread(answer: Answer) -> Read:
     return Read("", answer.line, verdict=Verdict("review", reason, "unread-files"))
 
 
-def over_lines(form: Form, answer: Answer) -> Answer:
+def as_form_takes(form: Form, answer: Answer) -> Answer:
     """A sheet's answer as this form takes it: uncut, as a list, with a doubt, or as it is."""
     if answer.raw and form.keeps_hashes:
         return replace(answer, text=answer.raw, lines="")
@@ -69,7 +69,7 @@ def _can_read(form: Form, text: str) -> bool:
 
 
 def _read_text(form: Form, answer: Answer) -> Read:
-    answer = over_lines(form, answer)
+    answer = as_form_takes(form, answer)
     if answer.doubt:
         verdict = Verdict("review", answer.doubt, "unclear-answer")
         return Read(answer.text, answer.line, verdict=verdict)

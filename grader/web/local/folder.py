@@ -26,7 +26,7 @@ from grader.submission.finder import SHEET, Found, read_submission, sort_folder
 from grader.submission.gathering import gather_answers
 from grader.submission.listing import EARLIER
 from grader.submission.placing import Placed, place_answers
-from grader.submission.reading import over_lines
+from grader.submission.reading import as_form_takes
 from grader.submission.sheet import Address, Sheet, read_sheet
 
 
@@ -240,9 +240,10 @@ class AnswerFolder:
 
 def _texts(placed: Placed, boxes: Iterable[Box]) -> dict[Address, str]:
     return {
-        box.address: over_lines(box.form, found).text_for(box.form.multiline)
+        box.address: text
         for box in boxes
-        if (found := placed.answers.get(box.address)) and found.text and not found.doubt
+        if (found := placed.answers.get(box.address)) and not found.doubt
+        if (text := as_form_takes(box.form, found).text_for(box.form.multiline))
     }
 
 
