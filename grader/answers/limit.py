@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from math import inf
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from grader.answers.bank_inputs import BankInput, Unfaithful
 from grader.answers.base import Form, Reading, Setting, work_out
@@ -12,6 +14,7 @@ from grader.answers.number import Number, NumberForm
 from grader.answers.number.key import NumberKey
 from grader.answers.number.verdict import CORRECT, LOST_SIGN
 from grader.core.results import Verdict
+from grader.maths.formulas.applied import is_function_of_unknown, unchecked_side
 from grader.maths.numbers import MAX_LENGTH, Typed
 from grader.maths.sides import ARROW, is_label, quantities_in, split_sides
 from grader.maths.symbols import tidy
@@ -43,7 +46,18 @@ _SPELLINGS = {
 _TENDS = re.compile(
     rf"(?P<subject>.*?) ?(?:{ARROW}|\b(?:converges|tends|goes) to\b|\bis\b) ?(?P<value>.+)", re.I
 )
+_LETTER = re.compile(r"[^\W\d_]")
 _WRONG = Verdict("incorrect", "This is not the right value.")
+
+
+class _Unnamed(NamedTuple):
+    """The limit of a formula, as in `1/x → ∞`, which may not be the one asked for."""
+
+    subject: str
+    value: Typed | Divergence
+
+
+_Answer = Typed | Divergence | _Unnamed
 
 
 class LimitForm(NumberForm, frozen=True, tag="limit"):
@@ -51,10 +65,17 @@ class LimitForm(NumberForm, frozen=True, tag="limit"):
         if len(text) > MAX_LENGTH:
             return super().read(text)
         *labels, last = split_sides(tidy(text))
-        # The value of `a_n → 2` or `R is 2` is read as that of `a_n = 2`.
-        if (found := _TENDS.fullmatch(last)) and is_label(found["subject"]):
-            last = found["value"]
-            text = " = ".join([*labels, last])
+        found = _TENDS.fullmatch(last)
+        subject = found["subject"] if found else ""
+        named = is_label(subject) and not is_function_of_unknown(subject)
+        if found and (named or _LETTER.search(subject)):
+            # The value of `a_n → 2` or `R is 2` is read as that of `a_n = 2`.
+            reading = self._value(" = ".join([*labels, found["value"]]))
+            return reading if named else replace(reading, value=_Unnamed(subject, reading.value))
+        return self._value(text)
+
+    def _value(self, text: str) -> Reading:
+        *labels, last = split_sides(tidy(text))
         for kind, pattern in _SPELLINGS.items():
             if re.fullmatch(pattern, last.rstrip("."), re.I) and all(map(is_label, labels)):
                 return Reading(kind, *_SHOWN[kind])
@@ -88,7 +109,10 @@ class Limit(Number, frozen=True, tag="limit"):
     def doubts(self, key: NumberKey | Divergence, setting: Setting) -> Iterator[str]:
         return iter(()) if isinstance(key, Divergence) else super().doubts(key, setting)
 
-    def compare(self, value: Typed | Divergence, key: NumberKey | Divergence) -> Sequence[Verdict]:
+    def compare(self, value: _Answer, key: NumberKey | Divergence) -> Sequence[Verdict]:
+        if isinstance(value, _Unnamed):
+            (verdict,) = self.compare(value.value, key)
+            return (unchecked_side(value.subject) if verdict.earned else verdict,)
         if not isinstance(value, Divergence):
             return (_WRONG,) if isinstance(key, Divergence) else super().compare(value, key)
         if value is key:
@@ -106,15 +130,16 @@ class Limit(Number, frozen=True, tag="limit"):
         message = "It has no finite value, but there is more to say. Does it grow without bound?"
         return (Verdict("incorrect", message, "infinite", recognised=True),)
 
-    def departs(self, value: Typed | Divergence, key: NumberKey | Divergence) -> bool:
-        if isinstance(value, Divergence) or isinstance(key, Divergence):
+    def departs(self, value: _Answer, key: NumberKey | Divergence) -> bool:
+        if isinstance(value, Divergence | _Unnamed) or isinstance(key, Divergence):
             return False
         return super().departs(value, key)
 
     def write(self, key: NumberKey | Divergence) -> str:
         return key.value if isinstance(key, Divergence) else super().write(key)
 
-    def carry(self, key: NumberKey | Divergence, value: Typed | Divergence | None = None) -> Any:
+    def carry(self, key: NumberKey | Divergence, value: _Answer | None = None) -> Any:
+        value = value.value if isinstance(value, _Unnamed) else value
         if isinstance(value, Divergence):
             return _MEANINGS[value]
         if not isinstance(key, Divergence):

@@ -24,7 +24,7 @@ _THEN = r"=+>|[⇒⟹∴]|\\(?:implies|Rightarrow|therefore)|\b(?:so|hence|thus|
 # This means "tends to" as well as "so".
 ARROW = r"->|→|\\to\b|\\rightarrow"
 # The `x → 0` of `lim x → 0`.
-_APPROACH = re.compile(rf"(lim[\w\\ ]*?[_{{( ]+[\w\\]+) ?(?:{ARROW})")
+_APPROACH = re.compile(rf"(lim(?:it|\\limits)?(?: as)?[_{{( ]{{1,3}}[\w\\]{{1,8}}) ?(?:{ARROW})")
 _NEXT = re.compile(r"(?<=[\d)%])(?:[,;.]| and|, and) (?=[^\W\d]|[∂∇\\])")
 
 # In these patterns ◦ stands for a bracket and all that it holds.
@@ -83,7 +83,7 @@ def _conclusion(text: str) -> str:
     *before, end = _split(last, ARROW)
     if before and re.search(_SIGN, end):
         return end
-    if before and re.search(_SIGN, before[-1]) and not re.search(r"=\D*$", before[-1]):
+    if before and re.search(_SIGN, before[-1]):
         earlier, last = [*earlier, before[-1]], end
     stated = re.search(_SIGN, last) or all(map(_is_statement, earlier))
     return last if stated else text

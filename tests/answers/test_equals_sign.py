@@ -88,6 +88,7 @@ def test_labels(side):
         ("2x = 8, so x = 4", "4"),
         ("2x = 8 => x = 4", "4"),
         ("2x = 8 → x = 4", "4"),
+        ("z = w·x + b → 4", "4"),
         ("u(0) = 4", "4"),
         ("max(0, -2) = 0", "0"),
         ("ReLU(-2) = 0", "0"),
@@ -349,3 +350,7 @@ def test_a_function_of_an_unknown_must_be_asked_for(make_course, mark, part, typ
 
 def test_a_function_of_an_unknown_in_a_lone_formula():
     assert check_expression("ln(y) = 2x", "2x").status == "review"
+
+
+def test_a_long_run_of_lim_is_refused():
+    assert check_expression("lim" * 150 + "_" * 400 + " y = 2x", "x").status != "correct"

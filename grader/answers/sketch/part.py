@@ -92,7 +92,7 @@ class Sketch(Part, frozen=True, tag="sketch"):
         return value, Trace(strokes)
 
     def mistaken(self, answer: str) -> "Sketch":
-        return _Mistake(answer=answer, x=self.x, y=self.y)
+        return _MistakenSketch(answer=answer, x=self.x, y=self.y)
 
     def compare(self, value: tuple[Drawing, Trace], key: SketchKey) -> Sequence[Verdict]:
         drawing, ink = value
@@ -116,7 +116,7 @@ class Sketch(Part, frozen=True, tag="sketch"):
         raise Unfaithful("it cannot mark a drawing")
 
 
-class _Mistake(Sketch, frozen=True, tag="mistaken sketch"):
+class _MistakenSketch(Sketch, frozen=True, tag="mistaken sketch"):
     """A wrong curve as a key, which a drawing either matches in full or does not."""
 
     def _mark(self, scheme: Scheme, ink: Trace) -> Verdict:

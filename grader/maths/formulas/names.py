@@ -21,7 +21,7 @@ _KEYWORDS = {
     **dict.fromkeys(["if", "for", "when"], "if"),
     **dict.fromkeys(["else", "otherwise", "elsewhere"], "else"),
     **dict.fromkeys(["undefined", "nan"], "undefined"),
-    **{word: word for word in ("then", "and", "or", "not", "true")},
+    **{word: word for word in ("then", "and", "or", "not", "true", "mod")},
 }
 # Functions only before a bracket, and where the author has no other use for the letter.
 _INITIALS = {

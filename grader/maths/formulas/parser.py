@@ -1,7 +1,7 @@
 """The grammar of typed maths, with one method for each rule. `piecewise` has the outer ones.
 
 sum        = product {("+" | "-") product}
-product    = signed {("*" | "/") signed | power}
+product    = signed {("*" | "/" | "//" | "mod") signed | power}
 signed     = {"+" | "-"} power
 power      = atom {"!"} ["^" signed]
 atom       = number | name | bracketed formula | "|" sum "|" | fraction | root | application
@@ -26,6 +26,7 @@ from grader.maths.formulas.tree import (
     call,
     is_unknown_of,
     joined,
+    minus,
     named,
     number,
 )
@@ -93,12 +94,22 @@ class Parser(PiecewiseParser):
             if self.kind in ("*", "/"):
                 divided = self.take().kind == "/"
                 factors.append(call("inv", self.signed()) if divided else self.signed())
+            elif self.kind in ("//", "mod") or (
+                self.kind == "%" and self.previous.kind != "number"
+            ):
+                factors = [self.whole_division(joined("mul", factors))]
             elif self.starts_factor() and not (factors[-1].op in CONDITIONS and self.finds_or()):
                 if factors[-1].op == "inv":
                     self.advise("is not part of the denominator", "1/(2z) or (1/2)z")
                 factors.append(self.next_factor())
             else:
                 return joined("mul", factors)
+
+    def whole_division(self, left: Node) -> Node:
+        """The quotient or the remainder, as Python gives them."""
+        sign, right = self.take(), self.signed()
+        quotient = call("floor", call("mul", left, call("inv", right)))
+        return quotient if sign.kind == "//" else minus(left, call("mul", right, quotient))
 
     def starts_factor(self) -> bool:
         return self.kind in _STARTS and not (self.kind == "|" and self.barred)

@@ -38,6 +38,7 @@ COMMANDS = {
     **{"ne": "!=", "neq": "!=", "lt": "<", "gt": ">", "div": "/", "prime": "'", "sqrt": "√"},
     **{"land": "and", "wedge": "and", "lor": "or", "vee": "or"},
     **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "over": "over"},
+    **dict.fromkeys(["mod", "bmod"], "mod"),
 }
 # LaTeX that only changes the look, the dots after a series, and Python's module prefixes.
 _FORMATTING = re.compile(
@@ -61,7 +62,7 @@ _TOKEN = re.compile(
     r"|(?P<end>\\end\{(?:d?cases\*?|array)\})"
     r"|(?P<base>\\?[lL]og_)"
     r"|(?P<word>(?:\\[a-zA-Z]+|[^\W\d_][^\W_]*)(?:_\{[\w ,]+\}|_[^\W_]+)*)"
-    r"|(?P<symbol>\*\*|\.[*/^]|[<>=!]=|=[<>]|<>|&&|\\[\\{}]|\S)"
+    r"|(?P<symbol>\*\*|//|\.[*/^]|[<>=!]=|=[<>]|<>|&&|\\[\\{}]|\S)"
 )
 _INDEX = re.compile(r"\[(\d+)\]")
 _CALLED = re.compile(r"\s*[(\[{]")

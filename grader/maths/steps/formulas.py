@@ -70,7 +70,7 @@ def _chains(text: str, read: Reader) -> Iterator[_Chain]:
     for number, line in enumerate(lines, 1):
         let = _LET.match(line)
         sides = [side.text for side in sides_of(line[let.end() if let else 0 :])]
-        labels = []
+        labels: list[str] = []
         while len(sides) > 1 and _is_name(sides[0], read, is_first=not labels):
             labels.append(sides.pop(0))
         label = next(filter(None, labels), "")
