@@ -29,7 +29,7 @@ def detach() -> bool:
     import ctypes
 
     # This cannot be undone, but `working_in` takes the thread back to the folder that it shared.
-    return sys.platform == "linux" and ctypes.CDLL(None).unshare(_CLONE_FS) == 0
+    return sys.platform == "linux" and not ctypes.CDLL(None).unshare(_CLONE_FS)
 
 
 @contextmanager
