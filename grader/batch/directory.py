@@ -1,11 +1,9 @@
 """Looks up whose a submission or an id is."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
 from grader.core.ids import fold
-from grader.core.names import file_name
+from grader.core.names import file_name, letters, spellings
 from grader.grading.overrides import Stray
 from grader.platforms.downloads import Download, Handin
 from grader.platforms.roster import Roster, Student
@@ -22,18 +20,6 @@ def _index(
     return {key: found[0] for key, found in owners.items() if len(found) == 1}
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold()))
-
-
-def _spellings(student: Student) -> list[str]:
-    """Given name first, as in Moodle's downloads, and family name first, as in Canvas's."""
-    start, _, end = (
-        student.name.partition(",") if "," in student.name else student.name.rpartition(" ")
-    )
-    return [_letters(start + end), _letters(end + start)]
-
-
 class Directory:
     """Finds the students that an id or a submission belongs to."""
 
@@ -48,7 +34,9 @@ class Directory:
         self.by_number = _index(students, lambda student: [student.number])
         self.numbered = download.numbered and roster is not None
         self.same_platform = roster is not None and roster.platform == download.platform
-        self.by_name = _index(students, _spellings) if download.platform else {}
+        self.by_name = (
+            _index(students, lambda each: spellings(each.name)) if download.platform else {}
+        )
         self.groups = _groups(students) if self.numbered else {}
 
     def assigned(self, stray: Stray | None) -> Student | None:
@@ -67,14 +55,14 @@ class Directory:
         if not student or handin.anonymous:
             return student
         # A group's name may stand before the student's.
-        return student if _letters(handin.name).endswith(tuple(_spellings(student))) else None
+        return student if letters(handin.name).endswith(spellings(student.name)) else None
 
     def _members(self, handin: Handin) -> list[Student]:
         if handin.anonymous or (self.same_platform and self.named(handin)):
             return []
         # In `group_1_101_…` the group's own number looks like a student's.
         names = (handin.name, handin.name + "".join(handin.ids[:1]))
-        return next(filter(None, (self.groups.get(_letters(name)) for name in names)), [])
+        return next(filter(None, (self.groups.get(letters(name)) for name in names)), [])
 
     def _by_id(self, handin: Handin) -> Student | None:
         found = (self.by_id.get(id) or self.by_file.get(id) for id in map(fold, handin.ids))
@@ -82,7 +70,7 @@ class Directory:
         if not self.layout.names_identify:
             return student
         # The platform vouches for the name, while the student may have typed any id.
-        return self.by_name.get(_letters(handin.name)) or student
+        return self.by_name.get(letters(handin.name)) or student
 
     def _by_number(self, handin: Handin) -> Student | None:
         if self.same_platform and self.layout.numbers_last:
@@ -91,14 +79,14 @@ class Directory:
         if self.same_platform:
             return self.named(handin)
         student = self.named(handin) if self.layout.numbers_last else None
-        return student or self.by_name.get(_letters(handin.name))
+        return student or self.by_name.get(letters(handin.name))
 
 
 def _groups(students: Sequence[Student]) -> dict[str, list[Student]]:
     """By the letters of their names, leaving out any that only punctuation tells apart."""
     groups: dict[str, list[Student]] = {}
     for student in students:
-        groups.setdefault(_letters(student.group), []).append(student)
+        groups.setdefault(letters(student.group), []).append(student)
     return {
         name: members
         for name, members in groups.items()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.core.errors import GraderError, Place, Problem, first_few
 from grader.core.ids import fold
+from grader.core.names import letters, spellings
 from grader.course.loader import Course
 from grader.grading.class_grades import ClassTotals, read_class_totals
 from grader.grading.term import (
@@ -57,7 +58,7 @@ def gather_term(course: Course, folders: Sequence[Path], roster: Roster | None =
             names[id] = names.get(id) or record.name
     quizzes, notices = list(runs.values()), []
     if roster:
-        quizzes, left_out = _for_roster(quizzes, roster)
+        quizzes, left_out = _for_roster(quizzes, roster, names)
         if gone := [ids[id] for id in left_out]:
             notices.append(f"Not on the roster, so left out: {first_few(gone)}.")
         ids = {fold(each.id): each.id for each in roster.students}
@@ -74,7 +75,9 @@ def gather_term(course: Course, folders: Sequence[Path], roster: Roster | None =
     return TermRun(term, list(map(term.grade, students)), notices)
 
 
-def _for_roster(runs: Sequence[_Quiz], roster: Roster) -> tuple[list[_Quiz], list[str]]:
+def _for_roster(
+    runs: Sequence[_Quiz], roster: Roster, names: Mapping[str, str]
+) -> tuple[list[_Quiz], list[str]]:
     """The runs under the roster's ids, and the folded ids that are nobody's on it."""
     matched, left_out = [], set[str]()
     for run in runs:
@@ -82,10 +85,15 @@ def _for_roster(runs: Sequence[_Quiz], roster: Roster) -> tuple[list[_Quiz], lis
         if not found:
             advice = "Give the roster a column with the ids that were graded."
             raise _fault(run.folder, f"None of these students is in {roster.file}. {advice}")
-        matched.append(
-            run._replace(scores={fold(own): run.scores[id] for own, id in found.items()})
-        )
-        left_out |= run.scores.keys() - found.values()
+        scores = {fold(own): run.scores[id] for own, id in found.items()}
+        others = run.scores.keys() - found.values()
+        # Someone whose id has changed must not get a final 0 for work under their old one.
+        namesakes = {letters(names[id]) for id in others} - {""}
+        for student in roster.students:
+            if student.id not in found and namesakes.intersection(spellings(student.name)):
+                scores[fold(student.id)] = _MAYBE_UNMATCHED
+        matched.append(run._replace(scores=scores))
+        left_out |= others
     return matched, sorted(left_out)
 
 

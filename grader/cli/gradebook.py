@@ -39,11 +39,15 @@ def gradebook(
     from grader.core.outputs import write_file
     from grader.course.loader import load_course
     from grader.grading.term import TITLE, upload_notices
-    from grader.platforms.known import read_roster, upload_for
 
-    roster = read_roster(roster_file, id_column) if roster_file else None
-    prefix = f"{out.stem}-"
-    upload = upload_for(roster, [TITLE], column, out.parent, prefix)
+    roster, upload, prefix = None, None, f"{out.stem}-"
+    if roster_file:
+        from grader.platforms.known import read_roster, upload_for
+
+        roster = read_roster(roster_file, id_column)
+        upload = upload_for(roster, [TITLE], column, out.parent, prefix)
+    elif column or id_column:
+        raise click.UsageError("--column and --id-column need a --roster.")
     term, grades, notices = gather_term(load_course(root), folders, roster)
     write_file(out, term.csv(grades))
     written = str(out)

@@ -1,6 +1,7 @@
-"""Student ids as file names that every system accepts."""
+"""Student ids as file names that every system accepts, and names as platforms spell them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from hashlib import sha256
 from urllib.parse import unquote
@@ -35,3 +36,13 @@ def id_named(name: str) -> str:
 def printable(name: str) -> str:
     """A name from the file system, with any bytes that are not UTF-8 spelt out."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold()))
+
+
+def spellings(name: str) -> tuple[str, str]:
+    """Given name first, as in Moodle's downloads, and family name first, as in Canvas's."""
+    start, _, end = name.partition(",") if "," in name else name.rpartition(" ")
+    return letters(start + end), letters(end + start)

@@ -106,3 +106,15 @@ def test_a_roster_with_other_ids_gives_nobody_a_zero(term, room, tmp_path):
     (roster := tmp_path / "export.csv").write_text("id\n900\n")
     assert "None of these students" in term(room.out, "--roster", roster).output
     assert not (tmp_path / "term.csv").exists()
+
+
+def test_a_student_whose_id_changed_is_provisional(term, room, tmp_path):
+    before = room.file("before.csv", "id,name\nboth,Sample Both\nold,Sample Moved\n")
+    room.override({})
+    room.grade({"both.yaml": room.sheet(), "old.yaml": room.sheet()}, "--roster", before)
+    for roster, grade in [
+        ('id,name\nboth,Sample Both\nnew,"Moved, Sample"\n', ["missing", "provisional"]),
+        ("id,name,login\nboth,Sample Both,\nnew,Sample Moved,old\n", ["10", "to date"]),
+    ]:
+        term(room.out, "--roster", room.file("now.csv", roster))
+        assert cells(tmp_path, "q", "status")["new"] == grade

@@ -31,7 +31,7 @@ def feedback_zip(folder: Path, worksheet: Roster) -> FeedbackZip:
         advice = "Name the --out of 'grader render --roster', or a class run's feedback folder."
         message = f"Nothing here is named after a student of the worksheet. {advice}"
         raise GraderError(Problem(Place(str(folder)), message))
-    files = {}
+    files: dict[str, bytes] = {}
     for student in worksheet.students:
         # Moodle reads only the number, and a name could hold an underscore or a slash.
         home = f"Participant_{student.number}_assignsubmission_file"
