@@ -16,8 +16,8 @@ from grader.grading.discovery.trials import MarkedPaper
 from grader.grading.records import Record
 
 _MAX_BATCH, _MAX_CODE_BATCH = 50, 4
-# Starting a process costs as much as marking this many sheets, but less than running code.
-_SHEETS_FOR_A_WORKER = 100
+# Starting a process costs as much as marking dozens of sheets, but less than running code.
+_SHEETS_FOR_A_WORKER = 20
 # A record, and whether it was made in this run.
 Done = tuple[Record, bool]
 

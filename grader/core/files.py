@@ -44,32 +44,39 @@ def decode(data: bytes, name: str, error: type[GraderError]) -> str:
     return str(text)
 
 
-def write_atomically(path: Path, content: str | bytes, durably: bool = False) -> None:
+def write_atomically(path: Path | str, content: str | bytes, durably: bool = False) -> None:
     """Leaves the old file or the new one, never half of either, even if the process is killed.
 
     `durably` waits for the disk and keeps the file's permissions, for what cannot be made again.
     """
-    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    # Paths stay text, since making a Path costs as much as writing a small file.
+    folder = os.path.dirname(path) or "."  # noqa: PTH120
+    draft = f"{folder}/.{os.urandom(6).hex()}.tmp"
     data = content.encode() if isinstance(content, str) else content
     try:
         try:
-            draft.write_bytes(data)
+            _write(draft, data)
         except FileNotFoundError:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(data)
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            _write(draft, data)
         if durably:
             _sync(draft, os.O_RDWR)
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+            if Path(path).exists():
+                Path(draft).chmod(Path(path).stat().st_mode)
+        os.replace(draft, path)  # noqa: PTH105
     except OSError:
-        draft.unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)
         raise
     if durably and os.name == "posix":
-        _sync(path.parent, os.O_RDONLY)
+        _sync(folder, os.O_RDONLY)
 
 
-def _sync(path: Path, flags: int) -> None:
+def _write(path: str, data: bytes) -> None:
+    with open(path, "wb") as file:  # noqa: PTH123
+        file.write(data)
+
+
+def _sync(path: str, flags: int) -> None:
     handle = os.open(path, flags)
     try:
         os.fsync(handle)

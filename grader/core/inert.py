@@ -16,5 +16,6 @@ def inert(text: str) -> str:
 
 def inert_json(text: str) -> str:
     """The same JSON value, spelt so that it is safe to print."""
-    text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    if not text.isprintable():
+        text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return text.replace("##", "#\\u0023")

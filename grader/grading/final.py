@@ -76,7 +76,9 @@ def final_grade(
         waiting = {item.part for item in items if item.part}
         items += (hold for hold in holds if hold.kind != "override" or hold.part not in waiting)
         items += (ReviewItem(work.student, kind, text) for kind, text in doubts.items() if text)
-    penalty = as_score(min(late.penalty, Fraction(str(result.score)))) if result else 0
+    penalty = (
+        as_score(min(late.penalty, Fraction(str(result.score)))) if result and late.penalty else 0
+    )
     standing, score = work.standing, total([result.score, -penalty]) if result else None
     if decisions.excused:
         standing, score, items = "excused", None, []

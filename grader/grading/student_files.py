@@ -28,13 +28,13 @@ _NO_CHECKSUM = "0" * 24
 class StudentFiles:
     def __init__(self, out: Path) -> None:
         self.out = out
-        self._folders = {folder: out / folder for folder in _SUFFIXES}
+        self._folders = {folder: str(out / folder) for folder in _SUFFIXES}
 
     def path(self, folder: str, id: str) -> Path:
-        return self._path(folder, file_name(id))
+        return Path(self._path(folder, file_name(id)))
 
     def stored(self, id: str) -> Record | None:
-        return _decoded(_read(self.path("records", id)))
+        return _decoded(_read(self._path("records", file_name(id))))
 
     def current(self, id: str, stamp: str) -> Record | None:
         """The student's record, if it was made from the same inputs and its files are there."""
@@ -42,13 +42,13 @@ class StudentFiles:
         if record is None or record.stamp != stamp:
             return None
         # Their content was checked when the run began.
-        paths = (self.path(folder, id) for folder in record.written)
-        return record if all(path.exists() and path.stat().st_size for path in paths) else None
+        paths = self._paths(file_name(id))
+        return record if all(_size(paths[folder]) for folder in record.written) else None
 
     def conflicts(self, ids: Iterable[str], everyone: Iterable[str]) -> Iterator[Problem]:
         """What would be lost by marking `ids`, and by removing those who are not in `everyone`."""
         # Folded, since a file system may ignore letter case.
-        taken = {fold(path.stem) for folder in FOLDERS for path in self.out.glob(f"{folder}/*")}
+        taken = {fold(name) for folder in FOLDERS for name in self._names(folder)}
         for name in [*map(file_name, ids), *self._departed(everyone)]:
             if fold(name) in taken:
                 yield from _conflicts(self._paths(name))
@@ -73,50 +73,65 @@ class StudentFiles:
         for name in self._departed(ids):
             _remove(self._paths(name))
 
-    def _path(self, folder: str, name: str) -> Path:
-        return self._folders[folder] / (name + _SUFFIXES[folder])
+    def _path(self, folder: str, name: str) -> str:
+        """As text, since each student needs a dozen and a Path is slow to make."""
+        return f"{self._folders[folder]}{os.sep}{name}{_SUFFIXES[folder]}"
 
-    def _paths(self, name: str) -> dict[str, Path]:
+    def _names(self, folder: str) -> list[str]:
+        """Of the files that have the folder's suffix, without it."""
+        suffix = _SUFFIXES[folder]
+        found = os.listdir(self._folders[folder]) if (self.out / folder).is_dir() else []  # noqa: PTH208
+        return [name[: -len(suffix)] for name in found if name.lower().endswith(suffix)]
+
+    def _paths(self, name: str) -> dict[str, str]:
         """By folder, with the record last."""
         return {folder: self._path(folder, name) for folder in FOLDERS}
 
     def _departed(self, ids: Iterable[str]) -> list[str]:
         """The file names of anyone else who has a record. Other files are not the grader's."""
         names = {*map(file_name, ids)}
-        others = (path for path in self.out.glob("records/*.json") if path.stem not in names)
-        return sorted(path.stem for path in others if _decoded(_read(path)))
+        others = (name for name in self._names("records") if name not in names)
+        return sorted(name for name in others if _decoded(_read(self._path("records", name))))
 
 
-def _conflicts(paths: Mapping[str, Path]) -> Iterator[Problem]:
+def _conflicts(paths: Mapping[str, str]) -> Iterator[Problem]:
     data = _read(paths["records"])
     record = _decoded(data)
     if data and not (record and _intact(record, data)):
-        yield Problem(Place(str(paths["records"])), EDITED if record else FOREIGN)
+        yield Problem(Place(paths["records"]), EDITED if record else FOREIGN)
     for folder in _OUTPUTS:
         written = record and record.written.get(folder)
         if (content := _read(paths[folder])) and digest(content) != written:
-            yield Problem(Place(str(paths[folder])), EDITED if written else FOREIGN)
+            yield Problem(Place(paths[folder]), EDITED if written else FOREIGN)
 
 
-def _remove(paths: Mapping[str, Path]) -> None:
+def _remove(paths: Mapping[str, str]) -> None:
     present = [path for path in paths.values() if os.access(path, os.F_OK)]
     # Someone may have edited a file since the run began.
     if present and (problems := list(_conflicts(paths))):
         raise GraderError(*problems)
     for path in present:
-        path.unlink(missing_ok=True)
+        Path(path).unlink(missing_ok=True)
 
 
-def _read(path: Path) -> bytes:
+def _read(path: str) -> bytes:
     try:
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
     except FileNotFoundError:
         return b""
 
 
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)  # noqa: PTH202
+    except FileNotFoundError:
+        return 0
+
+
 def _decoded(data: bytes) -> Record | None:
     try:
-        return msgspec.json.decode(data, type=Record)
+        return msgspec.json.decode(data, type=Record) if data else None
     except msgspec.DecodeError:
         return None
 

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -13,9 +12,8 @@ from grader.core.results import Mark, Result, total
 from grader.course.loader import Course
 from grader.course.paper import Paper
 from grader.course.variant import Variant
-from grader.render.embedded import embed
-from grader.render.images import image_of
 from grader.render.mark_view import MarkView, view_mark
+from grader.render.variant_texts import VariantTexts
 from grader.render.view import (
     Box,
     CodeFile,
@@ -100,7 +98,7 @@ def _exercise(
 
 def with_solution(view: ExerciseView, variant: Variant) -> ExerciseView:
     with suppress(CourseError):
-        return replace(view, solution=embed(variant.solution(), partial(image_of, variant=variant)))
+        return replace(view, solution=VariantTexts(variant).embedded(variant.solution()))
     return view
 
 

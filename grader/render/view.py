@@ -5,11 +5,10 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import lru_cache
 from urllib.parse import quote
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from grader.answers.base import Form
 from grader.answers.fields import place_of
@@ -21,13 +20,13 @@ from grader.course.loader import Course
 from grader.course.model import Quiz
 from grader.course.paper import Paper
 from grader.course.slots import Plan
-from grader.course.templating import is_template
 from grader.course.variant import Variant
 from grader.render import markup
-from grader.render.embedded import ReadImage, embed, image_names, pictures_in
+from grader.render.embedded import ReadImage, embed, pictures_in
 from grader.render.figures import Picture, pictures_of
-from grader.render.images import image_of, read_image
+from grader.render.images import read_image
 from grader.render.mark_view import MarkView
+from grader.render.variant_texts import VariantTexts, fixed_text
 
 
 class Box(Struct, frozen=True):
@@ -210,8 +209,8 @@ class PaperView(Struct, frozen=True):
 
 def images_beside(course: Course, text: str) -> ReadImage:
     """For a text of a quiz, which has no params."""
-    folder = (course.root / place_of(text).file).parent
-    return lambda name: read_image(name, folder, {"__builtins__": {}})
+    file = place_of(text).file
+    return lambda name: read_image(name, (course.root / file).parent, {"__builtins__": {}})
 
 
 def intro_of(course: Course, quiz: Quiz) -> str:
@@ -245,9 +244,9 @@ def paper_of(
 
 
 def view_variant(variant: Variant, keys: bool = False, figures: bool = True) -> ExerciseView:
-    exercise, text = variant.exercise, _Texts(variant)
+    exercise, text = variant.exercise, VariantTexts(variant)
     pictures = pictures_of(variant) if figures else ()
-    points = _points(variant.plan, variant.scale)
+    points = _points(variant.plan, *variant.scale.as_integer_ratio())
     return ExerciseView(
         variant.id,
         text.shown(exercise.title) or variant.id,
@@ -261,41 +260,16 @@ def view_variant(variant: Variant, keys: bool = False, figures: bool = True) -> 
     )
 
 
-class _Texts:
-    """An exercise's texts with one student's numbers, and with the images that they name."""
-
-    def __init__(self, variant: Variant) -> None:
-        self._variant, self._read = variant, partial(image_of, variant=variant)
-
-    def shown(self, text: str) -> str:
-        fixed = _fixed(text)
-        return self.embedded(self._variant.render(text)) if fixed is None else fixed
-
-    def embedded(self, rendered: str) -> str:
-        return embed(rendered, self._read)
-
-    def captioned(self, picture: Picture) -> Picture:
-        caption = self.embedded(picture.caption)
-        # A plot that students share keeps its encoded data.
-        return picture if caption == picture.caption else replace(picture, caption=caption)
-
-
-@lru_cache(maxsize=4096)
-def _fixed(text: str) -> str | None:
-    """As every student is shown it. None if it may have params or images."""
-    return None if is_template(text) or image_names(text) else str(text).strip()
-
-
 @lru_cache(maxsize=1024)
-def _points(plan: Plan, scale: Fraction) -> dict[str, float]:
-    """By part."""
+def _points(plan: Plan, top: int, bottom: int) -> dict[str, float]:
+    """By part. The scale comes as two numbers, since a Fraction is slow to look up."""
     return {
-        id: as_score(sum((slot.points for slot in slots), Fraction(0)) * scale)
+        id: as_score(sum((slot.points for slot in slots), Fraction(0)) * top / bottom)
         for id, slots in plan.parts.items()
     }
 
 
-def _part(variant: Variant, id: str, points: float, keys: bool, text: _Texts) -> PartView:
+def _part(variant: Variant, id: str, points: float, keys: bool, text: VariantTexts) -> PartView:
     part, slots = variant.exercise.parts[id], variant.plan.parts[id]
     prompt, embedded = text.shown(part.prompt), text.embedded
     boxes = [
@@ -319,6 +293,6 @@ def _part(variant: Variant, id: str, points: float, keys: bool, text: _Texts) ->
         forms = [box.form for box in boxes[at::width] if not box.given]
         shared = forms[0] if forms and forms.count(forms[0]) == len(forms) else None
         label = part.labels.get(column) or slots[at].part.prompt or column
-        label = _fixed(label) or embedded(variant.keys.keyless(slots[at]).render(label))
+        label = fixed_text(label) or embedded(variant.keys.keyless(slots[at]).render(label))
         columns.append(ColumnView(str(column), label, shared))
     return PartView(id, prompt, points, None, tuple(rows), tuple(columns))

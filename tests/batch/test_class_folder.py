@@ -1,6 +1,7 @@
 """A class run loses nothing that is in its folder."""
 
 import itertools
+import os
 import shutil
 import subprocess
 import sys
@@ -103,8 +104,8 @@ def test_a_regrade_may_stop_at_any_step(room, work, monkeypatch, steps):
         return step
 
     with monkeypatch.context() as patch:
-        for name in ("replace", "unlink"):
-            patch.setattr(Path, name, dying(getattr(Path, name)))
+        patch.setattr(os, "replace", dying(os.replace))
+        patch.setattr(Path, "unlink", dying(Path.unlink))
         room.grade(*work)
     room.edit("points: 4", "points: 1")
     assert (room.grade(*work).exit_code, room.scores()) == (0, {"s1": "7", "s2": "1"})

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 
-from grader.batch import worker_pool, workers
+from grader.batch import worker_pool
 
 
 def a_class(room, size):
@@ -15,8 +15,7 @@ def a_class(room, size):
     return room.folder(sheets | {"broken.yaml": ""})
 
 
-def test_jobs_and_shards_change_nothing(real_room, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "_SHEETS_FOR_A_WORKER", 10)
+def test_jobs_and_shards_change_nothing(real_room, tmp_path):
     room = real_room
     folder = a_class(room, 40)
     room.grade(folder, "--jobs", 1)
