@@ -308,12 +308,15 @@ class Part(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_f
         """The rubric that a person marks it by."""
         return {}
 
-    def bank_inputs(self, key: Any, setting: Setting) -> Sequence[BankInput]:
-        """Inputs with which an LMS marks this as `compare` does. Otherwise raises `Unfaithful`."""
+    def check_bankable(self) -> None:
+        """Raises `Unfaithful` if no LMS could mark this part, so that no key is worked out."""
         if self.runs_code:
             raise Unfaithful("it cannot run code")
         if self.marked == "hand":
             raise Unfaithful("an instructor must read the answer")
+
+    def bank_inputs(self, key: Any, setting: Setting) -> Sequence[BankInput]:
+        """Inputs with which an LMS marks this as `compare` does. Otherwise raises `Unfaithful`."""
         name = self.__struct_config__.tag
         raise Unfaithful(f"it cannot tell whether an answer of the type {name} is right")
 

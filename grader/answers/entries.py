@@ -173,7 +173,6 @@ class Entries(Numeric, frozen=True, kw_only=True):
     def bank_inputs(self, key: EntriesKey, setting: Setting) -> Sequence[BankInput]:
         if self.up_to:
             raise Unfaithful(f"it cannot accept an answer up to a {self.up_to}")
-        self.check_bankable()
         form, each = self.form_for(key), self.bank_instruction()
         return [
             NumberInput(entry.value, self.precision, label=form.entry_label(at), instruction=each)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.answers.bank_inputs import BankInput, Unfaithful
+from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Setting
 from grader.answers.equation_form import EquationForm, EquationStepsForm, TypedStatement
 from grader.answers.fields import Source, Word, fault, located, place_of
@@ -175,7 +175,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
     def carry(self, key: EquationKey, value: Sequence[TypedStatement] | None = None) -> str:
         return self.write(key) if value is None else statements.typed(value[-1].readings[0])
 
-    def bank_inputs(self, key: EquationKey, setting: Setting) -> Sequence[BankInput]:
+    def check_bankable(self) -> None:
         raise Unfaithful("it cannot tell whether two equations have the same solutions")
 
     def _declared(self) -> Sequence[str]:

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from grader.answers.accept import accept_faults, accept_uses, acceptance
-from grader.answers.bank_inputs import BankInput, Unfaithful
+from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Setting, problem
 from grader.answers.fields import Source, fault
 from grader.answers.formula_form import FormulaForm
@@ -187,7 +187,7 @@ class FormulaPart(FormulaOptions, frozen=True):
     def departs(self, value: TypedFormula | Working, key: FormulaKey) -> bool:
         return bool(self.accept) or self._takes_constants()
 
-    def bank_inputs(self, key: FormulaKey, setting: Setting) -> Sequence[BankInput]:
+    def check_bankable(self) -> None:
         raise Unfaithful("it cannot tell whether two formulas are equal")
 
     def _check(self, scope: scopes.Scope) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from fractions import Fraction
 from typing import Any, ClassVar
 
-from grader.answers.bank_inputs import BankInput, Unfaithful
+from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Form, Reading, Setting, problem
 from grader.answers.fields import Source, fault
 from grader.answers.rounded import Rounded
@@ -82,5 +82,5 @@ class Interval(Rounded, frozen=True, tag="interval"):
     def carry(self, key: Spans, value: Spans | None = None) -> Any:
         return self.write(key if value is None else value)
 
-    def bank_inputs(self, key: Spans, setting: Setting) -> Sequence[BankInput]:
+    def check_bankable(self) -> None:
         raise Unfaithful("it cannot read intervals")

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.answers.bank_inputs import BankInput, Unfaithful
+from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Form, Reading, Setting, work_out
 from grader.answers.number import Number, NumberForm
 from grader.answers.number.key import NumberKey
@@ -148,5 +148,5 @@ class Limit(Number, frozen=True, tag="limit"):
             return _MEANINGS[key]
         raise ValueError("too far from the key to follow through")
 
-    def bank_inputs(self, key: NumberKey | Divergence, setting: Setting) -> Sequence[BankInput]:
+    def check_bankable(self) -> None:
         raise Unfaithful("its number box takes no infinity")

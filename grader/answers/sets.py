@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from grader.answers.accept import Accept, Acceptance, accept_faults, accept_uses, acceptance
-from grader.answers.bank_inputs import BankInput, Unfaithful
+from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Form, Reading, Setting, Space
 from grader.answers.fields import Source, Word, fault, located, place_of
 from grader.answers.formula_scope import ScopedPart
@@ -162,7 +162,7 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
         values = None if key.space else Matcher((), self.complex, self.precision).values(trees)
         return _braced([*map(printing.typed, trees)]) if values is None else _numbers(values)
 
-    def bank_inputs(self, key: SetKey, setting: Setting) -> Sequence[BankInput]:
+    def check_bankable(self) -> None:
         raise Unfaithful("it cannot read a set of values in any order")
 
     def _members(self, source: str) -> _Members:

@@ -157,5 +157,4 @@ class Number(Numeric, frozen=True, tag="number"):
         return key.computed if value is None else carried(value, key, key.value)
 
     def bank_inputs(self, key: NumberKey, setting: Setting) -> Sequence[BankInput]:
-        self.check_bankable()
         return [NumberInput(key.value, self.precision, instruction=self.bank_instruction())]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from grader.answers.axes import USUAL_RANGE, Axis, Function, Scale, function_of, sample, scale_of
-from grader.answers.bank_inputs import BankInput, Unfaithful
+from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Part, Setting, Workspace, problem
 from grader.answers.fields import Expr, fault
 from grader.answers.sketch.curve import curve_of, simplified
@@ -112,7 +112,7 @@ class Sketch(Part, frozen=True, tag="sketch"):
         """A drawing is too rough to calculate with, so later parts get the key's function."""
         return key.function
 
-    def bank_inputs(self, key: SketchKey, setting: Setting) -> Sequence[BankInput]:
+    def check_bankable(self) -> None:
         raise Unfaithful("it cannot mark a drawing")
 
 

@@ -102,6 +102,7 @@ class _Mistake(NamedTuple):
 
 def gaps_of(variant: Variant, slot: Slot, known: Sequence[KnownMistake]) -> list[Gap]:
     """Raises `Unfaithful` when no LMS has inputs that would mark this answer as we do."""
+    slot.part.check_bankable()
     inputs = slot.part.bank_inputs(variant.keys.key(slot), variant.keys.setting(slot))
     if not (points := slot.points * variant.scale):
         raise Unfaithful("it is worth no points")
