@@ -84,7 +84,8 @@ def _connect(url: str) -> Server:
 def _marked(submission: Submission, root: Location | None) -> Result | None:
     """None when nothing within reach can mark this quiz."""
     from grader.course.loader import load_course
-    from grader.marking.grade import grade, identify
+    from grader.marking.grade import grade
+    from grader.marking.identity import identify
 
     if not submission.sheet:
         raise SubmissionError("This is not a quiz's notebook. Name one, as in check('quiz.ipynb').")

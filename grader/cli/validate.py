@@ -30,7 +30,7 @@ def validate(
     from grader.course import outline
     from grader.course.loader import load_course
     from grader.marking import validate as validating
-    from grader.marking.grade import identify
+    from grader.marking.identity import identify
     from grader.render.terminal import validation_report
     from grader.submission.finder import read_submission
     from grader.submission.sheet import Sheet

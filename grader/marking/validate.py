@@ -14,7 +14,7 @@ from grader.core import files
 from grader.core.errors import Place, Problem, SubmissionError
 from grader.core.results import Verdict
 from grader.course.outline import FILE, Outline, decode_outline
-from grader.marking.grade import contradiction, staleness
+from grader.marking.identity import contradiction, staleness
 from grader.submission.answer_cells import stored_form
 from grader.submission.finder import MAX_CODE_BYTES, Submission
 from grader.submission.gathering import gather_answers

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from grader.core import files
 from grader.core.errors import Place, Problem, SubmissionError
-from grader.marking.grade import contradiction, staleness
+from grader.marking.identity import contradiction, staleness
 from grader.render.handout import code_files
 from grader.render.sheet import sheet_value, write_sheet
 from grader.render.view import Box, PaperView

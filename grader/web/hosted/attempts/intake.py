@@ -11,7 +11,7 @@ from grader.core.errors import CourseError, Unreadable
 from grader.core.results import Verdict
 from grader.course.paper import Paper
 from grader.course.variant import Variant
-from grader.marking.grade import contradiction, staleness
+from grader.marking.identity import contradiction, staleness
 from grader.remote.messages import Sent
 from grader.sandbox.source import siblings_of, source_of
 from grader.submission.placing import Placed
