@@ -10,7 +10,6 @@ import click
 
 from grader.cli import options
 from grader.cli.private_files import kept_private
-from grader.cli.serve import login_name
 from grader.core.errors import GraderError
 from grader.core.inert import inert
 from grader.core.jobs import default_jobs
@@ -31,7 +30,7 @@ database_option: Callable[[Any], Any] = click.option(
 
 @click.command()
 @options.course
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8000.")
+@options.port("8000")
 @click.option("--bind", metavar="ADDRESS", default="127.0.0.1", show_default=True)
 @click.option("--url", metavar="PUBLIC_URL", help="The address that people open.")
 @database_option
@@ -112,7 +111,8 @@ def publish(
         options.show(map(inert, lines))
         if (found.changes or found.removed) and not yes:
             click.confirm("Publish?", abort=True)
-        reason = f"{reason} (By {login_name('an unnamed user')}, with 'grader publish'.)".strip()
+        user = options.login_name("an unnamed user")
+        reason = f"{reason} (By {user}, with 'grader publish'.)".strip()
         publishing.publish(classroom, None, found.version, reason, despite_audit)
         click.echo("Published.")
 

@@ -6,8 +6,9 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -35,6 +36,18 @@ handout_format = click.option(
 trust_code = click.option(
     "--trust-code", is_flag=True, help="Run student code even where it cannot be confined."
 )
+browse = click.option(
+    "--open/--no-open",
+    "browse",
+    default=lambda: sys.stdout.isatty(),
+    help="Open a browser. Default: only when run in a terminal.",
+)
+
+
+def port(default: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--port", type=click.IntRange(0, 65535), metavar="N", help=f"Default: {default}."
+    )
 
 
 class MinScore:
@@ -64,6 +77,15 @@ def command_line(*words: str | Path) -> str:
         plain = re.compile(r"[\w.:/\\-]+").fullmatch
         return " ".join(word if plain(word) else f'"{word}"' for word in map(str, words))
     return shlex.join(map(click.format_filename, words))
+
+
+def login_name(fallback: str = "student") -> str:
+    import getpass
+
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return fallback
 
 
 def width() -> int:

@@ -9,26 +9,15 @@ import click
 
 import grader
 from grader.cli import options
-from grader.cli.serve import login_name
 from grader.core.errors import GraderError, Place, Problem
 from grader.core.inert import inert
 
 
 @click.command()
 @click.argument("out", metavar="DIR", type=options.PATH)
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="Default: 8643, or a free port if that is taken.",
-)
-@click.option(
-    "--open/--no-open",
-    "browse",
-    default=None,
-    help="Open a browser. Default: only when run in a terminal.",
-)
-def review(out: Path, port: int | None, browse: bool | None) -> None:
+@options.port("8643, or a free port if that is taken")
+@options.browse
+def review(out: Path, port: int | None, browse: bool) -> None:
     """Mark essays and settle doubts in a browser.
 
     DIR is the --out of 'grader grade-class'.
@@ -45,14 +34,14 @@ def review(out: Path, port: int | None, browse: bool | None) -> None:
     with only_review(out):
         click.echo("Bringing the grades up to date…", err=True)
         queue = BatchQueue(out.resolve(), lambda: _grade_again(out))
-        server = listen(queue, port, login_name())
+        server = listen(queue, port, options.login_name())
         address = f"http://{HOST}:{server.port}/"
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), in_background(queue.catch_up, _warn):
             click.echo(f"Serving at {address}")
             click.echo(inert(f"Decisions are saved in {out / FILE}, and the gradebook follows."))
             click.echo("Each marker opens that address in a window. Press Ctrl+C to stop.")
-            if sys.stdout.isatty() if browse is None else browse:
+            if browse:
                 click.launch(address)
             server.serve_forever()
         queue.regrader.run_if_behind()

@@ -1,6 +1,5 @@
 """`grader serve`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -12,12 +11,7 @@ from grader.core.inert import inert
 @click.command()
 @click.argument("quiz", type=options.id_of, required=False)
 @options.course
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help="Default: 8642, or a free port if that is taken.",
-)
+@options.port("8642, or a free port if that is taken")
 @click.option("--student", metavar="ID", help="Whose numbers to draw. Default: your login name.")
 @click.option(
     "--out",
@@ -26,12 +20,7 @@ from grader.core.inert import inert
     help="Answers are saved in DIR/QUIZ/STUDENT/. Default: submissions/ in the course.",
 )
 @click.option("--author", is_flag=True, help="Add previews with the keys and the audit's findings.")
-@click.option(
-    "--open/--no-open",
-    "browse",
-    default=None,
-    help="Open a browser. Default: only when run in a terminal.",
-)
+@options.browse
 def serve(
     quiz: str | None,
     root: Path | None,
@@ -39,12 +28,11 @@ def serve(
     student: str | None,
     out: Path | None,
     author: bool,
-    browse: bool | None,
+    browse: bool,
 ) -> None:
     """Answer, practise or preview quizzes in a browser."""
     from contextlib import suppress
 
-    from grader.authoring.audit import audit_exercise
     from grader.core.errors import CourseError
     from grader.course.loader import load_course
     from grader.render.templates import unused_templates
@@ -52,7 +40,7 @@ def serve(
     from grader.web.local.site import Options
 
     course = load_course(root)
-    student = (login_name() if student is None else student).strip()
+    student = (options.login_name() if student is None else student).strip()
     if not student:
         raise click.UsageError("Give your id with --student.")
     if quiz:
@@ -62,22 +50,16 @@ def serve(
     for problem in unused_templates(course.root):
         click.echo(inert(f"warning: {problem}"), err=True)
     out = (out or course.root / "submissions").resolve()
-    server = listen(
-        Options(course.root, out, student, quiz or "", audit_exercise if author else None), port
-    )
+    audit = None
+    if author:
+        from grader.authoring.audit import audit_exercise
+
+        audit = audit_exercise
+    server = listen(Options(course.root, out, student, quiz or "", audit), port)
     address = f"http://{HOST}:{server.port}/"
     click.echo(f"Serving at {address}")
     click.echo(inert(f"Student: {student} (if that is not your id in this course, use --student)"))
     click.echo(inert(f"Answers are saved under {out}. Press Ctrl+C to stop."))
-    if sys.stdout.isatty() if browse is None else browse:
+    if browse:
         click.launch(address)
     server.serve_forever()
-
-
-def login_name(fallback: str = "student") -> str:
-    import getpass
-
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return fallback

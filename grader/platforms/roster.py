@@ -77,6 +77,10 @@ class Roster(Struct, frozen=True):
     def platform(self) -> str:
         return self.format.platform
 
+    def student_rows(self) -> list[Row]:
+        lines = {student.line for student in self.students}
+        return [row for row in self.rows if row.line in lines]
+
     def column(self, *headings: str) -> int | None:
         return next((self.positions[name] for name in headings if name in self.positions), None)
 

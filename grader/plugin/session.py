@@ -42,7 +42,8 @@ class GraderSession:
             elif options.course or options.student or options.check_course:
                 raise GraderError("--server takes no --course, --student or --check-course.")
             if handed := getattr(session.config, "workerinput", {}).get("grader"):
-                self.sheet, self.result = handed[0], msgspec.json.decode(handed[1], type=Result)
+                self.sheet, result = handed
+                self.result = msgspec.json.decode(result, type=Result)
             elif options.submission is not None:
                 submission = read_submission(options.submission)
                 submission = submission.narrowed(options.quiz, options.student)

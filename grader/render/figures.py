@@ -50,11 +50,18 @@ def _vector_plot(variant: Variant, index: int) -> Picture:
 
 
 def _raster_plot(variant: Variant, index: int) -> Picture:
-    from grader.render.plot_drawing import as_png
-
     vector = _vector_plot(variant, index)
-    png = as_png(vector.data)
-    return _picture(variant, index, ".png", png) if png else vector
+    # A label that is text, and not outlines, needs one of the reader's own fonts.
+    if b"<text" in vector.data:
+        return vector
+    return _picture(variant, index, ".png", as_png(vector.data))
+
+
+def as_png(svg: bytes) -> bytes:
+    """Raises ValueError for SVG that cannot be drawn."""
+    import resvg_py
+
+    return resvg_py.svg_to_bytes(svg.decode(), zoom=1.25, skip_system_fonts=b"<text" not in svg)
 
 
 def _picture(variant: Variant, index: int, suffix: str, data: bytes) -> Picture:

@@ -3,7 +3,7 @@
 from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, TreeBuilder
 
-_NEED_NO_END = ("br", "hr", "img")
+from grader.render.source import NEED_NO_END
 
 
 class _Parser(HTMLParser):
@@ -15,7 +15,7 @@ class _Parser(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.builder.start(tag, {name: value or "" for name, value in attrs})
         self.open.append(tag)
-        if tag in _NEED_NO_END:
+        if tag in NEED_NO_END:
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:

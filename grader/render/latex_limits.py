@@ -14,7 +14,7 @@ _DEEPEST = 450
 # The converter's time doubles with each bracket that is never closed.
 _MOST_UNCLOSED = 10
 # Every bracket starts with one of these, so most formulas need no closer look.
-_MAY_OPEN = re.compile(r"[(\[\\\x80-\U0010ffff]")
+_MAY_OPEN = re.compile(r"[(\[\\]|[^\x00-\x7f]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _COMMAND = r"\\[a-zA-Z]+|\\.|\S"
 # A bracket is one token with the command that sizes it.

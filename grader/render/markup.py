@@ -116,8 +116,11 @@ def _in_runs(mathml: str) -> str:
 
 
 def inline_html(markdown: str) -> str:
+    return unwrapped(html(markdown).strip())
+
+
+def unwrapped(page: str) -> str:
     """Without the <p> around a lone paragraph, for labels and options."""
-    page = html(markdown).strip()
     return page[3:-4] if page.startswith("<p>") and page.count("<p>") == 1 else page
 
 

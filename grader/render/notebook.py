@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 from grader.render import markup
 from grader.render.embedded import linked
-from grader.render.figures import Picture
+from grader.render.figures import Picture, as_png
 from grader.render.sheet import sheet_id, sheet_value
 from grader.render.templates import fill
 from grader.render.view import ExerciseView, PaperView, PartView
@@ -113,11 +113,7 @@ def _as_bitmap(picture: Picture) -> str:
     """Colab shows neither attachments nor SVG, but it does show a PNG's data."""
     if picture.media_type != "image/svg+xml":
         return picture.uri
-    import resvg_py
-
     try:
-        svg = picture.data.decode()
-        data = resvg_py.svg_to_bytes(svg, zoom=1.25, skip_system_fonts="<text" not in svg)
+        return Picture("image.png", "", "", as_png(picture.data)).uri
     except ValueError:
         return picture.uri
-    return Picture("image.png", "", "", data).uri

@@ -1,4 +1,4 @@
-"""Lays a plot out, and draws it as SVG or PNG."""
+"""Lays a plot out, and draws it as SVG."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -60,15 +60,6 @@ class Positioned(NamedTuple):
     x: float
     y: float
     stroke: Stroke = _SECANT
-
-
-def as_png(svg: bytes) -> bytes | None:
-    """None if a label needs one of the reader's own fonts."""
-    import resvg_py
-
-    if b"<text" in svg:
-        return None
-    return resvg_py.svg_to_bytes(svg.decode(), zoom=1.25, skip_system_fonts=True)
 
 
 @lru_cache(maxsize=128)

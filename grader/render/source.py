@@ -20,7 +20,7 @@ TAGS = frozenset(
         table tbody td tfoot th thead tr tt u ul""",
     )
 )
-_NEED_NO_END = frozenset({"br", "hr", "img"})
+NEED_NO_END = frozenset({"br", "hr", "img"})
 # Groups repeat by the run, not the character: each repeat takes memory, and an image is megabytes.
 _NEXT = re.compile(
     r"""
@@ -159,7 +159,7 @@ def _is_currency(before: str, between: str, after: str) -> bool:
 def _is_html(element: str, text: str) -> bool:
     """Without its </b>, the <b> in a<b>c is not a tag."""
     is_paired = f"</{element}>" in text and re.search(rf"<{element}[\s>]", text)
-    return element in TAGS and bool(is_paired or element in _NEED_NO_END)
+    return element in TAGS and bool(is_paired or element in NEED_NO_END)
 
 
 def _is_operator(stars: str, before: str, after: str, emphasis: set[str]) -> bool:

@@ -28,7 +28,8 @@ def score_line(result: Result) -> str:
         return "Received. This quiz does not show marks."
     share = f" ({100 * result.score / result.max_score:.0f}%)" if result.max_score else ""
     waiting = sum(mark.status == "review" for mark in result.parts)
-    held = f", provisional: {waiting} part{'s' * (waiting != 1)} to review" if waiting else ""
+    parts = "1 part" if waiting == 1 else f"{waiting} parts"
+    held = f", provisional: {parts} to review" if waiting else ""
     return f"Score: {show_score(result.score)} / {show_score(result.max_score)}{share}{held}"
 
 
@@ -37,7 +38,8 @@ def report(result: Result, width: int = 100) -> Iterator[str]:
     if result.reveal != "nothing":
         marks = [inner for mark in result.parts for inner in (mark, *mark.cells)]
         column = max(
-            len(mark.label or _name(mark.cell) or mark.part) + 2 * bool(mark.cell) for mark in marks
+            len(mark.label or _name(mark.cell) or mark.part) + (2 if mark.cell else 0)
+            for mark in marks
         )
         exercise = ""
         for mark in result.parts:

@@ -16,8 +16,7 @@ from grader.course.variant import Variant
 from grader.platforms.banks.gaps import Gap, Words, gaps_of, with_images
 from grader.render.figures import pictures_of
 from grader.render.view import ExerciseView, intro_of, view_variant
-
-Address = tuple[str, ...]
+from grader.submission.sheet import Address
 
 
 class Format(Struct, frozen=True):

@@ -7,12 +7,13 @@ from html import escape
 
 from markupsafe import Markup
 
-from grader.platforms.banks.bank import Address, Bank, Question
+from grader.platforms.banks.bank import Bank, Question
 from grader.platforms.banks.gaps import MenuGap, NumberGap
 from grader.render.figures import Picture
-from grader.render.markup import html_with
+from grader.render.markup import html_with, unwrapped
 from grader.render.source import LatexPiece
 from grader.render.templates import fill
+from grader.submission.sheet import Address
 
 # What Moodle would take for the start of a gap.
 _GAP = re.compile(r"\{(?=#\d|\d*:[A-Z])")
@@ -34,8 +35,7 @@ def _delimited(formulas: Sequence[LatexPiece]) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def inline(markdown: str) -> Markup:
-    page = rich(markdown)
-    return page[3:-4] if page.startswith("<p>") and page.count("<p>") == 1 else page
+    return Markup(unwrapped(rich(markdown)))
 
 
 def question_html(

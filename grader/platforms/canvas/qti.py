@@ -10,13 +10,14 @@ from msgspec import Struct
 from grader.answers.bank_inputs import Unfaithful
 from grader.maths.exact import show_decimal
 from grader.maths.precision import ten_to
-from grader.platforms.banks.bank import Address, Bank, Format, Question
+from grader.platforms.banks.bank import Bank, Format, Question
 from grader.platforms.banks.gaps import Gap, MenuGap, NumberGap, Ticks, Words, shift_for
 from grader.platforms.banks.question_html import inline, question_html, rich
 from grader.platforms.packing import legal_xml, zipped
 from grader.render.embedded import linked, pictures_in
 from grader.render.figures import Picture
 from grader.render.templates import fill
+from grader.submission.sheet import Address
 
 # A number box rounds whatever is typed into it to this many decimal places.
 _BOX_DECIMALS = 4

@@ -4,15 +4,34 @@ from base64 import b64decode
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from grader.submission.stores import refusal
 
 
+class _Collection(Struct):
+    """One that is being read. A list's items are keyed by their positions."""
+
+    items: dict[Any, Any]
+    is_list: bool
+    # The key that awaits its value.
+    key: str | None = None
+
+    def add(self, value: Any) -> None:
+        if self.is_list:
+            self.items[len(self.items)] = value
+        elif self.key is None:
+            self.key = value if isinstance(value, str) else ""
+        else:
+            if self.key not in (":results", ":history"):
+                self.items[self.key] = value
+            self.key = None
+
+
 def read_metadata(data: bytes, file: str) -> dict[str, Any]:
     """Read as events, as it holds every earlier result too. Ids stay text, zeros and all."""
-    top: dict[Any, Any] = {}
-    # Each open collection, the key that awaits its value, and whether it is a list.
-    stack: list[list[Any]] = [[top, None, True]]
+    documents: dict[Any, Any] = {}
+    stack = [_Collection(documents, is_list=True)]
     anchors: dict[str, Any] = {}
     event: Any
     try:
@@ -21,20 +40,12 @@ def read_metadata(data: bytes, file: str) -> dict[str, Any]:
                 stack.pop()
             elif isinstance(event, yaml.NodeEvent):
                 value = _value(event, anchors)
-                parent, key, is_list = frame = stack[-1]
-                if is_list:
-                    parent[len(parent)] = value
-                elif key is None:
-                    frame[1] = value if isinstance(value, str) else ""
-                else:
-                    frame[1] = None
-                    if key not in (":results", ":history"):
-                        parent[key] = value
+                stack[-1].add(value)
                 if isinstance(event, yaml.CollectionStartEvent):
-                    stack.append([value, None, isinstance(event, yaml.SequenceStartEvent)])
+                    stack.append(_Collection(value, isinstance(event, yaml.SequenceStartEvent)))
                 if len(stack) > 100:
                     raise ValueError("it is nested over 100 levels deep")
-        return {name: _checked(record) for name, record in top[0].items()}
+        return {name: _checked(record) for name, record in documents[0].items()}
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         cause = " ".join(str(error).split())[:200]
         raise refusal(file, f"This is not Gradescope's metadata ({cause}).") from error

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from grader.answers.bank_inputs import Unfaithful
 from grader.core.spreadsheet import number
-from grader.platforms.banks.bank import Address, Bank, Format, Question
+from grader.platforms.banks.bank import Bank, Format, Question
 from grader.platforms.banks.gaps import Gap, MenuGap, NumberGap, Ticks, Words
 from grader.platforms.banks.question_html import inline, question_html, rich
 from grader.platforms.moodle.boxes import number_box, shift_of, words_box
@@ -20,6 +20,7 @@ from grader.platforms.packing import legal_xml
 from grader.render.embedded import linked, pictures_in
 from grader.render.figures import Picture
 from grader.render.templates import fill
+from grader.submission.sheet import Address
 
 # Moodle's column for a question's mark holds five digits before the point.
 _MAX_WEIGHT = 90_000

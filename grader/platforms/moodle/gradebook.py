@@ -27,8 +27,7 @@ class MoodleImport:
 
     def __init__(self, roster: Roster, title: str) -> None:
         self.roster, self.title = roster, title
-        lines = {student.line for student in roster.students}
-        self.rows = [row for row in roster.rows if row.line in lines]
+        self.rows = roster.student_rows()
         # One student whom Moodle cannot find stops the whole import.
         filled = (key for key in _KEYS if all(roster.cell(row, key) for row in self.rows))
         if (column := roster.column(*filled)) is None:

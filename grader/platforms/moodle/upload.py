@@ -31,8 +31,7 @@ class MoodleUpload:
 
     def __init__(self, roster: Roster, last: Path) -> None:
         self.roster, self.sent = roster, _last_upload(last)
-        lines = {student.line for student in roster.students}
-        self.rows = [row for row in roster.rows if row.line in lines]
+        self.rows = roster.student_rows()
         if scale := roster.cell(self.rows[0], "scale"):
             steps = ", ".join(filter(None, map(str.strip, scale.replace("\n", "  ").split("  "))))
             message = (
