@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.core.attempts import FIRST, Attempt
 from grader.core.ids import fold
+from grader.core.results import total
 from grader.course.model import Quiz
 from grader.course.slots import Plan
 from grader.course.variant import Variant
@@ -22,6 +23,10 @@ class Paper(Struct, frozen=True):
     settings: Quiz
     variants: tuple[Variant, ...]
     attempt: Attempt = FIRST
+
+    @property
+    def points(self) -> float:
+        return total(variant.points for variant in self.variants)
 
 
 def draw_paper(

@@ -17,7 +17,7 @@ class NoToken(GraderError):
     """Neither a login nor GRADER_TOKEN is for this server."""
 
 
-class _Login(msgspec.Struct):
+class _StoredLogin(msgspec.Struct):
     server: str
     token: str
     format: int = 1
@@ -35,7 +35,7 @@ def remember(address: str, token: str) -> None:
     folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     # A temporary file is for its owner only from the moment that it exists.
     with tempfile.NamedTemporaryFile(dir=folder(), delete=False) as draft:
-        draft.write(msgspec.json.encode(_Login(address, token)))
+        draft.write(msgspec.json.encode(_StoredLogin(address, token)))
     Path(draft.name).replace(_file(address))
 
 
@@ -50,7 +50,7 @@ def _stored() -> dict[str, str]:
     for file in sorted(folder().glob("*.json")):
         # A damaged one counts as none, and logging in again replaces it.
         with suppress(msgspec.DecodeError, UnicodeError):
-            logins.append(msgspec.json.decode(file.read_bytes(), type=_Login))
+            logins.append(msgspec.json.decode(file.read_bytes(), type=_StoredLogin))
     return {login.server: login.token for login in logins}
 
 
@@ -70,6 +70,6 @@ def connect(url: str | None, typed: bool = True) -> Server:
         return Server(address, token)
     if address in stored:
         return Server(address, stored[address])
-    advice = "set GRADER_SERVER to the address that GRADER_TOKEN is for" if token else ""
-    advice = f"Run `grader login {address}`, or {advice or 'set GRADER_TOKEN'}."
+    setting = "GRADER_SERVER to the address that GRADER_TOKEN is for" if token else "GRADER_TOKEN"
+    advice = f"Run `grader login {address}`, or set {setting}."
     raise NoToken(f"You have no token for {address}. {advice}")

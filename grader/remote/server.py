@@ -29,16 +29,16 @@ class ServerError(GraderError):
     """The server cannot be reached, or it refuses."""
 
 
-class _NotFound(ServerError):
+class _Missing(ServerError):
     """The class is there, and what was asked for is not."""
 
 
-class _Reply(NamedTuple):
+class _StatusAndBody(NamedTuple):
     status: int
     body: bytes
 
 
-class _Refusal(msgspec.Struct):
+class _ErrorBody(msgspec.Struct):
     error: str
 
 
@@ -84,7 +84,7 @@ class Server:
     def layout(self, quiz: str) -> PaperLayout:
         try:
             return self.call(quiz_path(quiz, "layout"), PaperLayout)
-        except _NotFound:
+        except _Missing:
             message = f"{self.url} has no quiz '{quiz[:80]}', or it is not open yet."
             raise ServerError(message) from None
 
@@ -94,14 +94,14 @@ class Server:
         text = reply.body.replace(self._token.encode(), b"[token]")
         if reply.status not in (200, 202):
             missing = reply.status == 404 and text.startswith(b'{"error"')
-            raise (_NotFound if missing else ServerError)(self._refusal(reply.status, text))
+            raise (_Missing if missing else ServerError)(self._refusal(reply.status, text))
         try:
             return msgspec.json.decode(text, type=kind)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             advice = "Check the address, and that you have the class's version of nudge-grader."
             raise ServerError(f"The reply from {self.url} is not a class's. {advice}") from None
 
-    def _send(self, path: str, data: bytes | None) -> _Reply:
+    def _send(self, path: str, data: bytes | None) -> _StatusAndBody:
         """Every request is safe to repeat, so a lost reply or a busy server is tried again."""
         for pause in (*_PAUSES, None):
             try:
@@ -118,7 +118,7 @@ class Server:
             time.sleep(pause)
         return reply
 
-    def _once(self, path: str, data: bytes | None) -> _Reply:
+    def _once(self, path: str, data: bytes | None) -> _StatusAndBody:
         headers = {
             "Authorization": f"Bearer {self._token}",
             "Content-Type": "application/json",
@@ -129,7 +129,7 @@ class Server:
             body = response.read(_MAX_REPLY_BYTES)
             if response.length:
                 raise ConnectionResetError("the reply was cut short")
-            return _Reply(response.status, body)
+            return _StatusAndBody(response.status, body)
 
     def _refusal(self, status: int, body: bytes) -> str:
         if status == 401:
@@ -141,7 +141,7 @@ class Server:
         if status == 413 and b"characters" not in body:
             return "This is too large to send. Keep only the quiz's own code in its folder."
         try:
-            return msgspec.json.decode(body, type=_Refusal).error[:2000]
+            return msgspec.json.decode(body, type=_ErrorBody).error[:2000]
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             if status in _BUSY or status >= 500:
                 return f"{self.url} is down or busy (HTTP {status}). {_REPEAT}"

@@ -19,7 +19,7 @@ class ClaimStore(Protocol):
         """The groups that are held now."""
 
 
-class _Claim(Struct, frozen=True):
+class _TimedClaim(Struct, frozen=True):
     topic: str
     group: str
     until: float
@@ -30,7 +30,7 @@ class MemoryClaims:
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._held: dict[str, _Claim] = {}
+        self._held: dict[str, _TimedClaim] = {}
 
     def claim(self, topic: str, groups: Sequence[str], holder: str) -> str | None:
         with self._lock:
@@ -38,7 +38,7 @@ class MemoryClaims:
             taken = self.taken(topic)
             free = next((group for group in groups if group not in taken), None)
             if free is not None:
-                self._held[holder] = _Claim(topic, free, time.monotonic() + CLAIM_SECONDS)
+                self._held[holder] = _TimedClaim(topic, free, time.monotonic() + CLAIM_SECONDS)
             return free
 
     def taken(self, topic: str) -> set[str]:

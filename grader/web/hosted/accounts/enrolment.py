@@ -65,9 +65,9 @@ def enrol(
     lines = _earlier_lines(out)
     with_tokens = with_tokens or any(line.token for line in lines.values())
     with classroom.database.write() as db:
-        held = _Held(db, classroom.clock())
+        working = _WorkingTokens(db, classroom.clock())
         ours = (
-            held.has(line.link) or line.link.startswith(classroom.url) for line in lines.values()
+            working.has(line.link) or line.link.startswith(classroom.url) for line in lines.values()
         )
         if lines and not any(ours):
             message = "This file has the links of another class. Write somewhere else."
@@ -75,10 +75,10 @@ def enrol(
         with keeping_an_instructor(db):
             members = _merge(db, listed, role, report)
         before = [lines.get(_line_key(member.id), EnrolledPerson("", "", "")) for member in members]
-        links = held.or_new(members, [token_in(line.link) for line in before], "link")
+        links = working.or_new(members, [token_in(line.link) for line in before], "link")
         keys = [line.token for line in before]
         if with_tokens:
-            keys = held.or_new(members, keys, "api")
+            keys = working.or_new(members, keys, "api")
         for member, link, key in zip(members, links, keys, strict=True):
             line = EnrolledPerson(member.id, member.name, link_to(classroom.url, link), key)
             lines[_line_key(member.id)] = line
@@ -89,7 +89,7 @@ def enrol(
     return report
 
 
-class _Held:
+class _WorkingTokens:
     """The links and API tokens that work now."""
 
     def __init__(self, db: Connection, now: float) -> None:

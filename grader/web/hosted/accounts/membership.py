@@ -32,7 +32,7 @@ class PeoplePage(Struct, frozen=True):
     next: str
 
 
-class Member(Struct, frozen=True):
+class MemberDetails(Struct, frozen=True):
     person: Person
     active: bool
     # How many tokens of each kind still work.
@@ -56,7 +56,7 @@ def list_people(
     return PeoplePage(found[:PAGE], total, found[PAGE - 1].id if len(found) > PAGE else "")
 
 
-def load_member(classroom: Classroom, key: int) -> Member:
+def load_member(classroom: Classroom, key: int) -> MemberDetails:
     working = func.coalesce(tokens.c.expires > classroom.clock(), True)
     counts = select(tokens.c.kind, func.count()).where(tokens.c.person == key, working)
     with classroom.database.read() as db:
@@ -64,7 +64,7 @@ def load_member(classroom: Classroom, key: int) -> Member:
         if not row:
             raise NotFound("There is no such person in this class.")
         kinds = dict(db.execute(counts.group_by(tokens.c.kind)).all())
-    return Member(Person(*row[:-1]), row.active, kinds)
+    return MemberDetails(Person(*row[:-1]), row.active, kinds)
 
 
 def has_instructor(db: Connection) -> bool:

@@ -53,15 +53,11 @@ def csrf_token() -> str:
     return hmac.new(token.encode(errors="replace"), b"csrf", "sha256").hexdigest() if token else ""
 
 
-def sign_in(classroom: Classroom, person: Person) -> str:
-    """Sets the cookie on this request's reply, and returns the session's token.
-
-    Where a browser blocks the cookie, a page can send that as `Authorization: Bearer`.
-    """
+def sign_in(classroom: Classroom, person: Person) -> None:
+    """Sets the cookie on this request's reply."""
     with classroom.database.write() as db:
         token = _start(db, person, classroom.clock())
     _set_cookie(token)
-    return token
 
 
 def sign_in_by_link(classroom: Classroom, link_token: str) -> Person:

@@ -11,11 +11,11 @@ from grader.core.ids import fold
 from grader.core.results import Mark, Result
 from grader.course.paper import Paper
 from grader.web.hosted.accounts.people import Person
-from grader.web.hosted.attempts.marker import free_marks, is_new
 from grader.web.hosted.attempts.progress import AttemptRecord, Progress
 from grader.web.hosted.attempts.scoring import marks_of
 from grader.web.hosted.attempts.shown import shown_marks
-from grader.web.hosted.attempts.store import Cause, change, lock
+from grader.web.hosted.attempts.store import LogCause, change, lock
+from grader.web.hosted.attempts.try_marks import free_marks, is_new
 from grader.web.hosted.attempts.upkeep import add_try, end_attempt, keep_time, load_progress
 from grader.web.hosted.attempts.work import Changes, Clash, Merged, merge, variant_named
 from grader.web.hosted.classroom import Classroom
@@ -80,7 +80,7 @@ def start(classroom: Classroom, person: Person, quiz: str, retake: bool | None =
         keep_time(classroom, progress)
 
     read = load_progress(classroom, person, quiz)
-    return change(classroom, read, step, Cause(person.key, "Started an attempt."))[0]
+    return change(classroom, read, step, LogCause(person.key, "Started an attempt."))[0]
 
 
 def save(
@@ -93,7 +93,7 @@ def save(
         return _save(attempt, classroom.courses.paper(attempt), changes, progress.now)
 
     read = read or load_progress(classroom, person, quiz)
-    progress, merged = change(classroom, read, step, Cause(person.key, "Saved answers."))
+    progress, merged = change(classroom, read, step, LogCause(person.key, "Saved answers."))
     return Saved(progress, merged.clashes)
 
 
@@ -123,7 +123,7 @@ def check(
         return tried
 
     read = read or load_progress(classroom, person, quiz)
-    progress, tried = change(classroom, read, step, Cause(person.key, "Checked answers."))
+    progress, tried = change(classroom, read, step, LogCause(person.key, "Checked answers."))
     if tried.spent and not tried.used:
         raise Conflict(f"You have no try left for {', '.join(tried.spent)}.")
     if wait and being_marked(progress, tried.named):
@@ -145,7 +145,7 @@ def hand_in(
             attempt.handed_in = True
 
     read = read or load_progress(classroom, person, quiz)
-    return change(classroom, read, step, Cause(person.key, "Handed in."))[0]
+    return change(classroom, read, step, LogCause(person.key, "Handed in."))[0]
 
 
 def discard_trial(classroom: Classroom, person: Person, quiz: str) -> None:

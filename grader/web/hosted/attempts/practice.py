@@ -15,15 +15,15 @@ from grader.course.paper import Paper
 from grader.grading.key_content import SHOWS_FEEDBACK
 from grader.grading.practice import PracticeGuard, Withholding
 from grader.web.hosted.accounts.people import Person
-from grader.web.hosted.attempts.marker import mark, mark_unless_code
 from grader.web.hosted.attempts.progress import Progress
 from grader.web.hosted.attempts.scoring import result_of
+from grader.web.hosted.attempts.try_marks import mark, mark_unless_code
 from grader.web.hosted.attempts.upkeep import load_progress
-from grader.web.hosted.attempts.work import Changes, Texts, Work, merge, variant_named
+from grader.web.hosted.attempts.work import Changes, TryTexts, Work, merge, variant_named
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import CourseVersion
+from grader.web.hosted.course.courses import HostedCourse
 from grader.web.hosted.refusals import NotFound, Unavailable
-from grader.web.hosted.workers.lanes import run_fairly
+from grader.web.hosted.workers.slow_code import run_fairly
 
 MAX_ROUND = 999_999
 # A job that has left no marks after this long is sent again, since its worker may have died.
@@ -37,11 +37,11 @@ class _Asked(Struct, frozen=True):
     student: str
     number: int
     exercise: str
-    texts: Texts
+    texts: TryTexts
 
 
 class Round(Struct, frozen=True):
-    published: CourseVersion
+    published: HostedCourse
     # Without the exercises that would give away one that counts. It may have none.
     paper: Paper
     # By exercise.
@@ -81,9 +81,10 @@ def _from_worker(classroom: Classroom, person: Person, asked: bytes) -> tuple[Ma
     """Each person has one job at a time, and their latest marks wait among the queue's notes."""
     queue, now = classroom.queue, classroom.clock()
     done, sent = _notes_of(person.key)
-    if (note := queue.note(done)) and note[0] == sha256(asked).digest():
+    answered, marks = queue.note(done) or (None, b"")
+    if answered == sha256(asked).digest():
         queue.drop_note(done)
-        return msgspec.json.decode(note[1], type=tuple[Mark, ...])
+        return msgspec.json.decode(marks, type=tuple[Mark, ...])
     if (queue.note(sent) or 0) <= now - _LOST_SECONDS:
         queue.keep_note(sent, now)
         try:
@@ -113,7 +114,7 @@ def _notes_of(person: int) -> tuple[str, str]:
 
 @lru_cache(maxsize=100)
 def _round(
-    published: CourseVersion, quiz: str, student: str, number: int, guarded: frozenset[int]
+    published: HostedCourse, quiz: str, student: str, number: int, guarded: frozenset[int]
 ) -> Round:
     course = _as_tests(published.course.root)
     paper = course.draw(quiz, student, Attempt("practice", number))

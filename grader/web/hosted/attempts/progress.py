@@ -12,9 +12,9 @@ from grader.core.results import Mark, Reveal, total
 from grader.course.model import Quiz
 from grader.marking.hand import HandMark
 from grader.web.hosted.accounts.people import Person
-from grader.web.hosted.attempts.work import Texts, Work
+from grader.web.hosted.attempts.work import TryTexts, Work
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import SERVED_VERSION, CourseVersion
+from grader.web.hosted.course.courses import SERVED_VERSION, HostedCourse
 from grader.web.hosted.course.windows import (
     Allowance,
     QuizRules,
@@ -45,7 +45,7 @@ class Try(Struct, kw_only=True):
     number: int
     made: float
     version: str
-    texts: Texts
+    texts: TryTexts
     # None while its code waits to be run.
     marks: tuple[Mark, ...] | None
     hand_marks: dict[str, HandMark] = {}
@@ -81,7 +81,7 @@ class AttemptRecord(Struct, kw_only=True):
 class Progress(Struct, kw_only=True):
     person: Person
     now: float
-    published: CourseVersion
+    published: HostedCourse
     rules: QuizRules
     switch: Switch
     allowance: Allowance
@@ -134,9 +134,14 @@ class Progress(Struct, kw_only=True):
         is_open = self.trial or self.window.state == "open"
         return is_open and len(self.attempts) <= self.settings.retakes
 
-    def closing_time(self, attempt: AttemptRecord) -> float | None:
+    @property
+    def time_limit(self) -> float | None:
+        """In seconds, with any extra time."""
         limit = self.rules.time_limit
-        seconds = limit.total_seconds() + self.allowance.extra_seconds if limit else None
+        return limit.total_seconds() + self.allowance.extra_seconds if limit else None
+
+    def closing_time(self, attempt: AttemptRecord) -> float | None:
+        seconds = self.time_limit
         time_up = None if seconds is None else attempt.started + seconds
         return time_up if attempt.trial else earliest(time_up, self.window.closes)
 
@@ -209,7 +214,7 @@ def read_progress(
     quiz: str,
     now: float,
     whole: bool = False,
-    published: CourseVersion | None = None,
+    published: HostedCourse | None = None,
 ) -> Progress:
     """As stored, and whatever the quiz's state. `whole` includes the tries that are outdone.
 
@@ -293,7 +298,7 @@ def _try(row: Any) -> Try:
         number=row.number,
         made=row.made,
         version=row.version,
-        texts=_decode(row.texts, type=Texts),
+        texts=_decode(row.texts, type=TryTexts),
         marks=None if row.marks is None else _MARKS.decode(row.marks),
         hand_marks=_HAND_MARKS.decode(row.hand_marks),
         outdone=row.outdone,

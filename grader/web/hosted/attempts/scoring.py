@@ -98,10 +98,10 @@ def grade_of(courses: Courses, progress: Progress) -> Grade:
     rivals: list[Scored] = []
     if best is None:
         paper = courses.draw(progress.published.version, progress.quiz, person.id, 1)
-        work = MarkedWork(person.id, _worth(paper), standing="missing")
+        work = MarkedWork(person.id, paper.points, standing="missing")
     else:
         marks = tuple(mark for scored in best.counting for mark in scored.marks)
-        work = MarkedWork(person.id, _worth(best.paper), result_of(progress.quiz, person.id, marks))
+        work = MarkedWork(person.id, best.paper.points, result_of(progress.quiz, person.id, marks))
         rivals = list(best.rivals)
         for other in tallies:
             if other is not best and other.ceiling > best.points + _SLACK:
@@ -140,15 +140,26 @@ def _tally(progress: Progress, attempt: AttemptRecord, paper: Paper) -> _Tally:
     rivals: list[Scored] = []
     ceilings = []
     for variant in paper.variants:
-        made: list[Try | None] = [*attempt.tries_of(variant.id)] or [None]
-        scored = [score_try(progress, attempt, paper, variant, each) for each in made]
-        # Of equals, one that is settled, and then the first.
-        best = max(scored, key=lambda each: (each.points, -each.ceiling))
+        scored = score_tries(progress, attempt, paper, variant)
+        best = best_of(scored)
         counting.append(best)
         rivals += (s for s in scored if s is not best and s.ceiling > best.points + _SLACK)
         ceilings.append(max(each.ceiling for each in scored))
     points = total(each.points for each in counting)
     return _Tally(attempt, paper, tuple(counting), tuple(rivals), points, total(ceilings))
+
+
+def score_tries(
+    progress: Progress, attempt: AttemptRecord, paper: Paper, variant: Variant
+) -> list[Scored]:
+    """An exercise with no try has one entry, which is blank."""
+    made: list[Try | None] = [*attempt.tries_of(variant.id)] or [None]
+    return [score_try(progress, attempt, paper, variant, each) for each in made]
+
+
+def best_of(scored: list[Scored]) -> Scored:
+    """Of equals, one that is settled, and then the first."""
+    return max(scored, key=lambda each: (each.points, -each.ceiling))
 
 
 def score_try(
@@ -178,7 +189,7 @@ def score_try(
 
 
 def _share(late: Lateness, paper: Paper, variant: Variant) -> float:
-    return float(late.penalty) * variant.points / _worth(paper) if late.penalty else 0
+    return float(late.penalty) * variant.points / paper.points if late.penalty else 0
 
 
 def _lateness(progress: Progress, paper: Paper, moment: float) -> Lateness:
@@ -188,7 +199,7 @@ def _lateness(progress: Progress, paper: Paper, moment: float) -> Lateness:
     zone = deadline.due.tzinfo
     extended = datetime.fromtimestamp(due, zone) if due > deadline.due.timestamp() else None
     times = Times(submitted=datetime.fromtimestamp(moment, zone), due=extended)
-    return lateness(times, deadline, Fraction(str(_worth(paper))))
+    return lateness(times, deadline, Fraction(str(paper.points)))
 
 
 def _credited(mark: Mark, credit: float) -> Mark:
@@ -209,10 +220,6 @@ def _doubt(student: str, exercise: str) -> ReviewItem:
 def _part_score(mark: Mark) -> PartScore:
     reason = mark.feedback if mark.code == BY_HAND else ""
     return PartScore(mark.name, mark.status, mark.score, as_score(mark.max_score), reason)
-
-
-def _worth(paper: Paper) -> float:
-    return total(variant.points for variant in paper.variants)
 
 
 def _points(marks: tuple[Mark, ...]) -> float:

@@ -15,7 +15,7 @@ from grader.marking.hand import HandMark
 from grader.web.hosted.accounts.people import Person, person_with_key
 from grader.web.hosted.attempts.progress import Progress, no_such_quiz
 from grader.web.hosted.attempts.scoring import grade_of
-from grader.web.hosted.attempts.store import Cause, StaffCause, change
+from grader.web.hosted.attempts.store import LogCause, StaffLogCause, change
 from grader.web.hosted.attempts.upkeep import current_progress, keep_time
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.windows import State, window_of
@@ -32,7 +32,7 @@ def set_state(classroom: Classroom, by: Person, quiz: str, state: State | None) 
         raise no_such_quiz()
     if state not in ("open", "closed", "hidden", None):
         raise Refusal("A quiz is open, closed or hidden.")
-    cause = Cause(by.key, f"The quiz was set to {state or 'follow its dates'}.")
+    cause = LogCause(by.key, f"The quiz was set to {state or 'follow its dates'}.")
     with classroom.database.write() as db:
         now = db.scalar(select(quiz_states.c.state).where(quiz_states.c.quiz == fold(quiz)))
         if now != state:
@@ -41,7 +41,7 @@ def set_state(classroom: Classroom, by: Person, quiz: str, state: State | None) 
 
 
 def next_generation(
-    classroom: Classroom, db: Connection, quiz: str, cause: Cause, **values: object
+    classroom: Classroom, db: Connection, quiz: str, cause: LogCause, **values: object
 ) -> None:
     """Has every attempt at the quiz brought up to date, by the sweep or when it is next read."""
     values |= {"author": cause.author, "reason": inert(cause.reason)}
@@ -167,7 +167,7 @@ def _decide(
     if not 0 < len(reason.strip()) <= MAX_REASON:
         raise Refusal(f"Give a reason for the log, of at most {MAX_REASON:,} characters.")
     read = current_progress(classroom, student, quiz, whole=True)
-    return change(classroom, read, step, StaffCause(by.key, reason.strip() + detail))[0]
+    return change(classroom, read, step, StaffLogCause(by.key, reason.strip() + detail))[0]
 
 
 def _within(score: float, most: float) -> None:

@@ -47,19 +47,19 @@ _SET_GRADE = update(grades).where(
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
-class Cause(Struct, frozen=True):
+class LogCause(Struct, frozen=True):
     """For the grade log. `author` is a person's key, or None for the server."""
 
     author: int | None
     reason: str
 
 
-class StaffCause(Cause, frozen=True):
+class StaffLogCause(LogCause, frozen=True):
     """A member of staff's change to one student's quiz."""
 
 
 def change(
-    classroom: Classroom, read: Progress, step: Callable[[Progress], T], cause: Cause
+    classroom: Classroom, read: Progress, step: Callable[[Progress], T], cause: LogCause
 ) -> tuple[Progress, T]:
     """Has `step` edit a copy of the progress, and stores the difference with the new grade.
 
@@ -117,7 +117,7 @@ def send_to_worker(classroom: Classroom, attempt: int) -> None:
 
 
 def _write(
-    classroom: Classroom, db: Connection, before: Progress, after: Progress, cause: Cause
+    classroom: Classroom, db: Connection, before: Progress, after: Progress, cause: LogCause
 ) -> set[int]:
     """Returns the attempts that have new work for a worker."""
     ids = {"person": after.person.key, "quiz": fold(after.quiz)}
@@ -174,7 +174,7 @@ def _write_try(db: Connection, attempt: int, made: Try, now: float) -> None:
 
 
 def _write_grade(
-    db: Connection, ids: dict[str, Any], progress: Progress, grade: Grade, cause: Cause
+    db: Connection, ids: dict[str, Any], progress: Progress, grade: Grade, cause: LogCause
 ) -> None:
     record, score = grade.record, grade.score_so_far
     row = {
@@ -193,7 +193,7 @@ def _write_grade(
         db.execute(_SET_GRADE, row | {"whose": ids["person"], "which": ids["quiz"]})
     moved = (score, record.standing) != (progress.stored_score, progress.stored_standing)
     # What staff do to one student is logged even when the score stays as it was.
-    if moved or isinstance(cause, StaffCause):
+    if moved or isinstance(cause, StaffLogCause):
         entry = {"before": progress.stored_score, "after": score, "standing": record.standing}
         who = {"author": cause.author, "reason": inert(cause.reason), "made": progress.now}
         db.execute(_LOG, ids | entry | who)

@@ -17,12 +17,12 @@ from grader.submission.sheet import Address, Answer
 from grader.web.hosted.accounts.people import Person
 from grader.web.hosted.attempts import actions
 from grader.web.hosted.attempts.intake import Intake, SentAnswer, files_of, take_in
-from grader.web.hosted.attempts.marker import free_marks, is_new, mark
 from grader.web.hosted.attempts.progress import Progress
 from grader.web.hosted.attempts.scoring import marks_of
 from grader.web.hosted.attempts.shown import shown_grade, shown_marks
+from grader.web.hosted.attempts.try_marks import free_marks, is_new, mark
 from grader.web.hosted.attempts.upkeep import load_progress
-from grader.web.hosted.attempts.work import Texts, Work, file_forms, merge
+from grader.web.hosted.attempts.work import TryTexts, Work, file_forms, merge
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.refusals import Conflict
 
@@ -37,7 +37,6 @@ class _Changed(Struct):
 
 
 def layout_of(classroom: Classroom, progress: Progress) -> PaperLayout:
-    limit = progress.rules.time_limit
     variants = classroom.courses.paper(progress.attempt).variants if progress.attempt else ()
     slots = [(variant, slot) for variant in variants for slot in variant.plan.slots()]
     return PaperLayout(
@@ -46,7 +45,7 @@ def layout_of(classroom: Classroom, progress: Progress) -> PaperLayout:
         started=bool(progress.attempt),
         running=progress.running,
         can_start=progress.can_start,
-        time_limit=limit.total_seconds() + progress.allowance.extra_seconds if limit else None,
+        time_limit=progress.time_limit,
         addresses=[(variant.id, *slot.address) for variant, slot in slots],
         data=[str(name) for _, slot in slots for name in slot.part.data_names()],
         coded=[(variant.id, *slot.address) for variant, slot in slots if slot.part.in_file],
@@ -186,7 +185,7 @@ def _marks(
     if last:
         return marks
     # As in local grading, a blank table has a mark for each cell.
-    blanks = {each.part: each for each in mark(classroom, version, variant, Texts())}
+    blanks = {each.part: each for each in mark(classroom, version, variant, TryTexts())}
     in_files = file_forms(variant)
     return tuple(
         blanks[each.part] if each.status == "blank" and each.part not in in_files else each

@@ -11,7 +11,6 @@ from grader.core.results import total
 from grader.course.variant import Variant
 from grader.marking.hand import HandMark
 from grader.web.hosted.accounts.people import Person
-from grader.web.hosted.attempts.marker import is_new, mark_unless_code
 from grader.web.hosted.attempts.progress import (
     AttemptRecord,
     Progress,
@@ -19,12 +18,13 @@ from grader.web.hosted.attempts.progress import (
     no_such_quiz,
     read_progress,
 )
-from grader.web.hosted.attempts.store import Cause, change
-from grader.web.hosted.attempts.work import Texts
+from grader.web.hosted.attempts.store import LogCause, change
+from grader.web.hosted.attempts.try_marks import is_new, mark_unless_code
+from grader.web.hosted.attempts.work import TryTexts
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.storage.tables.core import quiz_states
 
-_TIME_UP = Cause(None, "Time was up, and the saved answers were marked.")
+_TIME_UP = LogCause(None, "Time was up, and the saved answers were marked.")
 
 
 def load_progress(classroom: Classroom, person: Person, quiz: str) -> Progress:
@@ -46,7 +46,7 @@ def current_progress(
         if behind:
             progress = read_progress(classroom, db, person, quiz, now, whole=True)
             last = select(quiz_states.c.author, quiz_states.c.reason)
-            cause = Cause(*db.execute(last.where(quiz_states.c.quiz == fold(quiz))).one())
+            cause = LogCause(*db.execute(last.where(quiz_states.c.quiz == fold(quiz))).one())
     closes = progress.attempts[-1].closes if progress.attempts else None
     if behind or (closes is not None and closes <= now):
         progress, _ = change(classroom, progress, partial(catch_up, classroom), cause)
@@ -84,14 +84,14 @@ def end_attempt(
         if progress.tries_left(variant.id) == 0:
             continue
         # Unreadable answers, or a fault of the course, must show in the marks too.
-        if is_new(variant, texts, last) or (not last and (texts != Texts() or _broken(variant))):
+        if is_new(variant, texts, last) or (not last and (texts != TryTexts() or _broken(variant))):
             saved = attempt.work.last_saved(variant.id, texts) or attempt.started
             add_try(classroom, attempt, variant, texts, max(saved, last.made if last else 0))
     attempt.closes, attempt.ended = None, at
 
 
 def add_try(
-    classroom: Classroom, attempt: AttemptRecord, variant: Variant, texts: Texts, at: float
+    classroom: Classroom, attempt: AttemptRecord, variant: Variant, texts: TryTexts, at: float
 ) -> Try:
     last, version = attempt.last_try(variant.id), attempt.exercises[variant.id]
     made = Try(

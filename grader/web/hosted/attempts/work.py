@@ -14,6 +14,7 @@ from grader.core.errors import CourseError, suggest
 from grader.core.ids import fold
 from grader.course.paper import Paper
 from grader.course.variant import Variant
+from grader.submission.sheet import Address
 from grader.web.hosted.refusals import Refusal, TooLarge
 
 MAX_ANSWER_CHARACTERS = 20_000
@@ -61,7 +62,7 @@ class Clash(Struct, frozen=True):
     yours: str
 
 
-class Texts(Struct, frozen=True, omit_defaults=True):
+class TryTexts(Struct, frozen=True, omit_defaults=True):
     """What one try of one exercise is made of."""
 
     answers: dict[str, str] = {}
@@ -71,16 +72,23 @@ class Texts(Struct, frozen=True, omit_defaults=True):
     def size(self) -> int:
         return sum(map(len, (*self.answers.values(), *self.files.values())))
 
+    def by_address(self, variant: Variant) -> dict[Address, str]:
+        slots = (slot for slot in variant.plan.slots() if slot.name in self.answers)
+        return {(variant.id, *slot.address): self.answers[slot.name] for slot in slots}
+
+    def encoded_files(self) -> dict[str, bytes]:
+        return {name: text.encode() for name, text in self.files.items()}
+
 
 class Work(Struct, frozen=True, omit_defaults=True):
     # By exercise and part.
     answers: dict[str, dict[str, SavedText]] = {}
     files: dict[str, SavedText] = {}
 
-    def texts(self, paper: Paper, variant: Variant) -> Texts:
+    def texts(self, paper: Paper, variant: Variant) -> TryTexts:
         saved = self.answers.get(variant.id, {})
         answers = {name: each.text.strip() for name, each in saved.items() if each.text.strip()}
-        return Texts(answers, self._files_for(paper, variant) if self.files else {})
+        return TryTexts(answers, self._files_for(paper, variant) if self.files else {})
 
     def _files_for(self, paper: Paper, variant: Variant) -> dict[str, str]:
         """Leaves out other exercises' files, so that editing one is no change to this exercise."""
@@ -105,7 +113,7 @@ class Work(Struct, frozen=True, omit_defaults=True):
             taken |= {name: left.pop(name) for name in wanted}
         return taken
 
-    def last_saved(self, exercise: str, texts: Texts) -> float:
+    def last_saved(self, exercise: str, texts: TryTexts) -> float:
         saved = [*self.answers.get(exercise, {}).values(), *map(self.files.get, texts.files)]
         return max((each.at for each in saved if each), default=0)
 

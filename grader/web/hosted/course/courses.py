@@ -30,7 +30,7 @@ SERVED_VERSION = select(publications.c.version).order_by(publications.c.key.desc
 _PAPERS_KEPT = 400
 
 
-class CourseVersion:
+class HostedCourse:
     """One version of the course, with every quiz loaded. Raises `CourseError`."""
 
     def __init__(self, course: Course) -> None:
@@ -60,7 +60,7 @@ class CourseVersion:
         """Equal in two versions that mark this exercise alike."""
         return self._shared, self.course.files.digests[plan.file]
 
-    def edited_since(self, other: "CourseVersion | None") -> list[str]:
+    def edited_since(self, other: "HostedCourse | None") -> list[str]:
         """The exercises in its quizzes that `other` lacks, or may mark differently."""
         before = other._sources_by_id() if other else {}
         return [id for id, now in self._sources_by_id().items() if before.get(id) != now]
@@ -81,15 +81,15 @@ class Courses:
     def __init__(self, database: Database, folder: Path, name: str) -> None:
         """`name` is that of the author's folder, which is the title of a course that has none."""
         self._database, self._folder, self._name = database, folder, name or "course"
-        self._loaded: dict[str, CourseVersion] = {}
+        self._loaded: dict[str, HostedCourse] = {}
         self._unpacking = threading.Lock()
         self._drawn = lru_cache(_PAPERS_KEPT)(self._draw)
 
-    def current(self) -> CourseVersion:
+    def current(self) -> HostedCourse:
         with self._database.read() as db:
             return self.load(db, db.scalar(SERVED_VERSION))
 
-    def load(self, db: Connection, version: str | None) -> CourseVersion:
+    def load(self, db: Connection, version: str | None) -> HostedCourse:
         if version is None:
             raise Unavailable("No course has been published yet.")
         if version not in self._loaded:
@@ -101,15 +101,15 @@ class Courses:
                     self._unpack({name: _content(db, sha) for name, sha in files.items()}, version)
         return self._loaded[version]
 
-    def add(self, contents: Mapping[str, bytes]) -> CourseVersion:
+    def add(self, contents: Mapping[str, bytes]) -> HostedCourse:
         """Loads a version that may never be published. Raises `CourseError`."""
         with self._unpacking:
             return self._unpack(contents)
 
-    def loaded(self, version: str) -> CourseVersion:
+    def loaded(self, version: str) -> HostedCourse:
         return self._loaded[version]
 
-    def _unpack(self, contents: Mapping[str, bytes], version: str = "") -> CourseVersion:
+    def _unpack(self, contents: Mapping[str, bytes], version: str = "") -> HostedCourse:
         self._folder.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self._folder, prefix=".new-") as temporary:
             draft = Path(temporary, self._name)
@@ -130,7 +130,7 @@ class Courses:
                     raise
         version = version or found
         if version not in self._loaded:
-            self._loaded[version] = CourseVersion(Course(root))
+            self._loaded[version] = HostedCourse(Course(root))
             self._loaded[version].version = version
         return self._loaded[version]
 
@@ -156,7 +156,7 @@ def lock_publications(database: Database, db: Connection) -> str | None:
     """Nothing else is published until the transaction ends. Returns the served version."""
     if not database.is_sqlite:
         db.exec_driver_sql("LOCK TABLE publications IN EXCLUSIVE MODE")
-    return db.scalar(SERVED_VERSION)
+    return db.scalars(SERVED_VERSION).first()
 
 
 def _content(db: Connection, digest: str) -> bytes:

@@ -11,14 +11,14 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from grader.core.inert import inert
 from grader.web.hosted.attempts.staff import next_generation
-from grader.web.hosted.attempts.store import Cause
+from grader.web.hosted.attempts.store import LogCause
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import CourseVersion, lock_publications
+from grader.web.hosted.course.courses import HostedCourse, lock_publications
 from grader.web.hosted.storage.tables.core import doubts, publications
 
 # An audit that has not finished after this long is begun again, since its worker may have died.
 _LOST_SECONDS = 600
-_FOUND = Cause(None, "The audit found a fault in how an exercise is marked.")
+_FOUND = LogCause(None, "The audit found a fault in how an exercise is marked.")
 _log = logging.getLogger("grader.host")
 
 
@@ -61,7 +61,11 @@ def standing_doubts(classroom: Classroom) -> list[str]:
 
 
 def drop_doubts(
-    classroom: Classroom, db: Connection, served: CourseVersion, keep: Collection[str], cause: Cause
+    classroom: Classroom,
+    db: Connection,
+    served: HostedCourse,
+    keep: Collection[str],
+    cause: LogCause,
 ) -> None:
     """`keep` names exercises."""
     dropped = delete(doubts).where(doubts.c.exercise.not_in(keep)).returning(doubts.c.exercise)
@@ -69,7 +73,7 @@ def drop_doubts(
 
 
 def _regrade(
-    classroom: Classroom, db: Connection, served: CourseVersion, exercises: set[str], cause: Cause
+    classroom: Classroom, db: Connection, served: HostedCourse, exercises: set[str], cause: LogCause
 ) -> None:
     for quiz in served.rules:
         if any(plan.id in exercises for plan in served.course.quiz(quiz).plans.values()):

@@ -14,15 +14,15 @@ from grader.core.inert import inert
 from grader.course.snapshot import course_files as names_in
 from grader.grading.records import Standing
 from grader.web.hosted.accounts.people import PERSONS, Person
-from grader.web.hosted.attempts.marker import mark
 from grader.web.hosted.attempts.progress import read_progress
 from grader.web.hosted.attempts.scoring import grade_of
 from grader.web.hosted.attempts.staff import next_generation
-from grader.web.hosted.attempts.store import Cause
+from grader.web.hosted.attempts.store import LogCause
+from grader.web.hosted.attempts.try_marks import mark
 from grader.web.hosted.attempts.upkeep import keep_time, move_to_published
 from grader.web.hosted.attempts.work import variant_named
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import SERVED_VERSION, CourseVersion, lock_publications
+from grader.web.hosted.course.courses import SERVED_VERSION, HostedCourse, lock_publications
 from grader.web.hosted.course.first_audit import drop_doubts, standing_doubts
 from grader.web.hosted.refusals import Conflict
 from grader.web.hosted.storage.tables.core import attempts, course_files, people, publications
@@ -97,7 +97,7 @@ def publish(
     version: str | None = None,
     reason: str = "",
     despite_audit: bool = False,
-) -> CourseVersion:
+) -> HostedCourse:
     """`version` is the preview's. Raises `Conflict`, and leaves the served course as it was.
 
     A class's first course is audited while it is served. `despite_audit` accepts every fault.
@@ -118,7 +118,7 @@ def publish(
         what = (
             "The audit's faults were accepted" if last == new.version else "An edit was published"
         )
-        cause = Cause(by.key if by else None, f"{what}. {reason}".strip())
+        cause = LogCause(by.key if by else None, f"{what}. {reason}".strip())
         unedited = {*new.edited_since(None)} - {*new.edited_since(old)}
         drop_doubts(classroom, db, new, () if despite_audit else unedited, cause)
         if last != new.version:
@@ -130,7 +130,7 @@ def publish(
     return new
 
 
-def _store(db: Connection, new: CourseVersion, row: dict[str, Any]) -> None:
+def _store(db: Connection, new: HostedCourse, row: dict[str, Any]) -> None:
     digests, known = new.course.files.digests, set(db.scalars(select(course_files.c.digest)))
     names = {digest: name for name, digest in digests.items() if digest not in known}
     for digest, name in names.items():
@@ -140,13 +140,13 @@ def _store(db: Connection, new: CourseVersion, row: dict[str, Any]) -> None:
     db.execute(insert(publications), row | {"version": new.version, "files": files})
 
 
-def served(classroom: Classroom) -> CourseVersion | None:
+def served(classroom: Classroom) -> HostedCourse | None:
     with classroom.database.read() as db:
         version = db.scalar(SERVED_VERSION)
         return classroom.courses.load(db, version) if version else None
 
 
-def edited(classroom: Classroom) -> CourseVersion:
+def edited(classroom: Classroom) -> HostedCourse:
     """A copy of the author's folder as it is now. Raises `CourseError`."""
     paths = {name: classroom.root / name for name in names_in(classroom.root)}
     paths = {name: path for name, path in paths.items() if path.is_file()}
@@ -167,13 +167,13 @@ def edited(classroom: Classroom) -> CourseVersion:
 
 @lru_cache(maxsize=4)
 def _audited(
-    classroom: Classroom, new: CourseVersion, old: CourseVersion | None
+    classroom: Classroom, new: HostedCourse, old: HostedCourse | None
 ) -> tuple[Problem, ...]:
     faults = classroom.audit(new.course, new.edited_since(old), old.course if old else None)
     return tuple(dict.fromkeys(fault.problem for fault in faults))
 
 
-def _date_faults(loaded: CourseVersion) -> Iterator[Problem]:
+def _date_faults(loaded: HostedCourse) -> Iterator[Problem]:
     for rules in loaded.rules.values():
         quiz = rules.settings
         if quiz.due and not rules.deadline:
@@ -183,14 +183,14 @@ def _date_faults(loaded: CourseVersion) -> Iterator[Problem]:
             yield problem(quiz.opens, f"The quiz would open only after it is due. {advice}")
 
 
-def _changed(old: CourseVersion | None, new: CourseVersion) -> list[str]:
+def _changed(old: HostedCourse | None, new: HostedCourse) -> list[str]:
     return [q for q in new.rules if old is None or old.quiz_sources(q) != new.quiz_sources(q)]
 
 
 def _foresee(
     classroom: Classroom,
     db: Connection,
-    new: CourseVersion,
+    new: HostedCourse,
     mended: set[str],
     quiz: str,
     student: Person,

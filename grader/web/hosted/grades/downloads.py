@@ -12,7 +12,6 @@ from sqlalchemy import and_, select, true
 
 from grader.core.errors import GraderError
 from grader.core.ids import fold
-from grader.core.results import total
 from grader.grading import gradebook
 from grader.grading.records import FORMAT, Record
 from grader.platforms.known import read_roster, upload_for
@@ -20,7 +19,7 @@ from grader.platforms.matching import match_roster
 from grader.platforms.roster import Roster
 from grader.web.hosted.attempts.progress import no_such_quiz
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import CourseVersion
+from grader.web.hosted.course.courses import HostedCourse
 from grader.web.hosted.refusals import Refusal
 from grader.web.hosted.storage.tables.core import grades, people
 from grader.web.hosted.workers.jobs import update_attempts
@@ -125,6 +124,6 @@ def match_students(classroom: Classroom, roster: Roster, ids: Set[str]) -> dict[
     return found
 
 
-def worth_of(published: CourseVersion, quiz: str) -> float:
+def worth_of(published: HostedCourse, quiz: str) -> float:
     """Every student's paper is worth the same."""
-    return total(variant.points for variant in published.course.draw(quiz, "anyone").variants)
+    return published.course.draw(quiz, "anyone").points

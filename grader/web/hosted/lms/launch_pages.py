@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response
 
 from grader.core.ids import fold
-from grader.core.results import total
 from grader.platforms.lti.calls import LtiError, excerpt, site_of, sites_among
 from grader.platforms.lti.launch import Pick, picked_claims
 from grader.platforms.lti.tokens import public_jwk, sign
@@ -143,8 +142,7 @@ def _picks(arrival: Arrival) -> dict[str, Pick]:
     published, picks = classroom().courses.current(), {}
     for rules in published.rules.values():
         paper = classroom().courses.draw(published.version, rules.name, arrival.person.id, 1)
-        points = total(variant.points for variant in paper.variants)
-        picks[rules.name] = Pick(rules.name, plain(rules.title), points)
+        picks[rules.name] = Pick(rules.name, plain(rules.title), paper.points)
     return picks
 
 

@@ -25,7 +25,7 @@ _TICKET_SECONDS = 3600
 AGAIN = "Open the activity in your course again."
 
 
-class Login(Struct, frozen=True):
+class PendingLogin(Struct, frozen=True):
     url: str
     nonce: str
 
@@ -41,7 +41,7 @@ class Arrival(Struct, frozen=True):
     person: Person
 
 
-def begin(classroom: Classroom, secret: str, asked: Mapping[str, str]) -> Login:
+def begin(classroom: Classroom, secret: str, asked: Mapping[str, str]) -> PendingLogin:
     """The state is signed and not stored, since anyone can ask for one."""
     issuer, client = asked.get("iss", ""), asked.get("client_id", "")
     with classroom.database.read() as db:
@@ -56,7 +56,9 @@ def begin(classroom: Classroom, secret: str, asked: Mapping[str, str]) -> Login:
         raise Forbidden(f"The LMS {who} is not registered with this class.")
     platform, nonce = _approved(fitting[0]), secrets.token_hex(16)
     state = _states(secret).dumps([platform.key, nonce, classroom.clock() + LOGIN_SECONDS])
-    return Login(login_url(platform.registration, tool_of(classroom), asked, state, nonce), nonce)
+    return PendingLogin(
+        login_url(platform.registration, tool_of(classroom), asked, state, nonce), nonce
+    )
 
 
 def accept(classroom: Classroom, secret: str, state: str, token: str) -> Arrival:

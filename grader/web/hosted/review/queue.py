@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import url_for
 from msgspec.structs import replace
-from sqlalchemy import Connection, and_, delete, func, insert, select, update
+from sqlalchemy import Connection, and_, case, delete, func, insert, select, update
 
 from grader.answers.essay import ATTACHMENT
 from grader.core.ids import fold
@@ -66,17 +66,15 @@ class HostedQueue:
         )
 
     def topics(self) -> list[Topic]:
-        counts = select(items.c.part, func.count(), func.count(items.c.decision))
-        counts = counts.where(self._listed).group_by(items.c.part).order_by(items.c.part)
+        name = case((_IS_REGRADE, REGRADES), else_=items.c.part).label("topic")
+        counts = select(name, func.count(), func.count(items.c.decision)).where(self._listed)
         with self._database.read() as db:
-            rows: list[Any] = list(db.execute(counts.where(~_IS_REGRADE)))
-            regrades = db.execute(counts.where(_IS_REGRADE)).all()
-        if regrades:
-            rows.append((REGRADES, sum(r[1] for r in regrades), sum(r[2] for r in regrades)))
-        return [
+            rows = db.execute(counts.group_by("topic").order_by("topic")).all()
+        topics = [
             Topic(name=name, title=_title(name), waiting=count - settled, settled=settled)
             for name, count, settled in rows
         ]
+        return sorted(topics, key=lambda topic: topic.name == REGRADES)
 
     def items(self, topic: str) -> list[Item]:
         own = _IS_REGRADE if topic == REGRADES else and_(items.c.part == topic, ~_IS_REGRADE)
@@ -122,12 +120,8 @@ class HostedQueue:
             course=progress.published.course,
             paper=self._classroom.courses.paper(tried.attempt),
             result=result_of(progress.quiz, progress.person.id, marks_of(variant, tried.made)),
-            files={name: text.encode() for name, text in texts.files.items()},
-            answers={
-                (variant.id, *slot.address): texts.answers[slot.name]
-                for slot in variant.plan.slots()
-                if slot.name in texts.answers
-            },
+            files=texts.encoded_files(),
+            answers=texts.by_address(variant),
         )
 
     def save(self, topic: str, chosen: Sequence[Item], decision: Decision | None, /) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select, update
 from grader.core.ids import fold
 from grader.web.hosted.accounts.people import person_with_key
 from grader.web.hosted.attempts.progress import Progress
-from grader.web.hosted.attempts.store import StaffCause, change
+from grader.web.hosted.attempts.store import StaffLogCause, change
 from grader.web.hosted.attempts.upkeep import current_progress
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.refusals import NotFound
@@ -90,7 +90,7 @@ def _apply(classroom: Classroom, read: Progress) -> None:
                 tried.made.hand_marks = marks | ({row.part: given} if given else {})
 
     reason = " ".join(dict.fromkeys(row.action for row in due))
-    after, _ = change(classroom, read, step, StaffCause(due[-1].author, reason))
+    after, _ = change(classroom, read, step, StaffLogCause(due[-1].author, reason))
     # A change to the tries clears the flags itself, in its own transaction.
     if after.changes == read.changes:
         parts = tried_parts(classroom.courses, after)

@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from grader.core.errors import CourseError, GraderError
 from grader.core.inert import inert_json
-from grader.core.results import total
 from grader.remote.messages import Handout, Receipt, Sent
 from grader.render.handout import handout_files
 from grader.web.hosted.accounts.access import MEMBERS, STAFF, allow, classroom, me
@@ -185,8 +184,7 @@ def _state(progress: Progress) -> dict[str, Any]:
         "parts": shown_result(classroom(), progress).parts if attempt else (),
     }
     if attempt and not grade:
-        paper = classroom().courses.paper(attempt)
-        fields["max_score"] = total(variant.points for variant in paper.variants)
+        fields["max_score"] = classroom().courses.paper(attempt).points
     work = attempt.work if attempt else Work()
     return fields | _dates(progress.window) | _timing(progress) | _texts(work)
 

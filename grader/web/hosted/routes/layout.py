@@ -13,7 +13,7 @@ from flask import Blueprint, Response, abort, g, get_flashed_messages, request, 
 from markupsafe import Markup
 from msgspec import Struct
 
-from grader.core.errors import CourseError, GraderError
+from grader.core.errors import CourseError, GraderError, Place, Problem
 from grader.course.loader import Course
 from grader.grading.key_content import SHOWS_FEEDBACK
 from grader.render.templates import bundled, fill
@@ -68,7 +68,12 @@ def _has_templates(course: Course) -> bool:
 
 
 def _fill(template: str, values: dict[str, Any], root: Path) -> str:
-    return fill(root, template, **values)
+    html = fill(root, template, **values)
+    if "<head>" in html and "/static/style.css" not in html:
+        advice = 'Put its policy and styles in {% block assets %}, as "bundled/base.html" does.'
+        message = f"This leaves a hosted page without its scripts and styles. {advice}"
+        raise CourseError(Problem(Place("templates/base.html"), message))
+    return html
 
 
 @assets.get("/static/<path:name>")

@@ -8,10 +8,11 @@ from grader.core.results import Result
 from grader.course.paper import Paper
 from grader.render.marked import view_marked
 from grader.render.view import PaperView
-from grader.web.hosted.attempts.progress import AttemptRecord, Progress, Try
-from grader.web.hosted.attempts.scoring import Scored, marks_of, score_try
+from grader.submission.sheet import Address
+from grader.web.hosted.attempts.progress import AttemptRecord, Progress
+from grader.web.hosted.attempts.scoring import Scored, best_of, marks_of, score_tries
 from grader.web.hosted.attempts.shown import shown_marks
-from grader.web.hosted.attempts.work import Texts
+from grader.web.hosted.attempts.work import TryTexts
 from grader.web.hosted.classroom import Classroom
 
 
@@ -30,9 +31,7 @@ def marked_attempt(
     paper = classroom.courses.paper(attempt)
     texts, marks, best = saved_texts(paper, attempt), {}, []
     for variant in paper.variants if progress.level != "nothing" else ():
-        tries: list[Try | None] = [*attempt.tries_of(variant.id)] or [None]
-        scored = [score_try(progress, attempt, paper, variant, made) for made in tries]
-        best.append(max(scored, key=lambda each: (each.points, -each.ceiling)))
+        best.append(best_of(score_tries(progress, attempt, paper, variant)))
         marks[variant.id] = marks_of(variant, best[-1].made)
         if made := best[-1].made:
             texts[variant.id] = made.texts
@@ -41,21 +40,19 @@ def marked_attempt(
     return MarkedAttempt(view, best, pending)
 
 
-def saved_texts(paper: Paper, attempt: AttemptRecord) -> dict[str, Texts]:
+def saved_texts(paper: Paper, attempt: AttemptRecord) -> dict[str, TryTexts]:
     return {variant.id: attempt.work.texts(paper, variant) for variant in paper.variants}
 
 
 def view_with(
-    progress: Progress, paper: Paper, result: Result, texts: Mapping[str, Texts]
+    progress: Progress, paper: Paper, result: Result, texts: Mapping[str, TryTexts]
 ) -> PaperView:
     """`texts` are by exercise."""
-    answers = {}
+    answers: dict[Address, str] = {}
     files: dict[str, bytes] = {}
     for variant in paper.variants:
-        own = texts.get(variant.id, Texts())
-        for slot in variant.plan.slots():
-            if slot.name in own.answers:
-                answers[(variant.id, *slot.address)] = own.answers[slot.name]
+        own = texts.get(variant.id, TryTexts())
+        answers |= own.by_address(variant)
         for name, text in own.files.items():
             # Exercises that share a file may have been tried with different versions of it.
             if files.setdefault(name, text.encode()) != text.encode():

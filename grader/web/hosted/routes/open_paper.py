@@ -16,14 +16,14 @@ from grader.course.variant import Variant
 from grader.render.fragments import reading_html
 from grader.render.handout import code_files
 from grader.render.view import Box, ExerciseView, PaperView, paper_of, view_variant
-from grader.web.hosted.attempts.work import MAX_ANSWER_CHARACTERS, Changes, Texts, Work
+from grader.web.hosted.attempts.work import MAX_ANSWER_CHARACTERS, Changes, TryTexts, Work
 from grader.web.hosted.refusals import Refusal, TooLarge
 from grader.web.hosted.routes.layout import styled
 
 MAX_READINGS = 20
 
 
-class Edit(Struct, frozen=True):
+class InputEdit(Struct, frozen=True):
     name: str
     text: str
     # What the page believes that the server holds: more than one text if a reply went missing.
@@ -35,7 +35,7 @@ class AttemptRequest(Struct, frozen=True):
     attempt: int = 0
     writer: str = ""
     exercise: str = ""
-    changes: tuple[Edit, ...] = ()
+    changes: tuple[InputEdit, ...] = ()
     # What is in the inputs, by name.
     texts: dict[str, str] = {}
     # Asks for the marks of the last try, and never makes a new one.
@@ -105,7 +105,7 @@ class OpenAttempt:
                 changes.answers.setdefault(box.address[0], {})[self.inputs[name].part] = text
         return changes
 
-    def edited_since(self, tried: Texts, variant: Variant, work: Work) -> list[str]:
+    def edited_since(self, tried: TryTexts, variant: Variant, work: Work) -> list[str]:
         """The names of the exercise's inputs that no longer hold what was tried."""
         now = work.texts(self.paper, variant)
         return [

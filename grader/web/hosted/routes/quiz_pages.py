@@ -3,7 +3,6 @@
 from flask import Blueprint, flash, redirect, request, url_for
 from werkzeug.wrappers import Response
 
-from grader.core.results import total
 from grader.web.hosted.accounts.access import MEMBERS, STAFF, allow, classroom, me
 from grader.web.hosted.attempts import actions
 from grader.web.hosted.attempts.overview import list_quizzes
@@ -33,9 +32,8 @@ def show(quiz: str) -> str:
         return paper_page(progress)
     if not progress.attempts:
         paper = classroom().courses.draw(progress.published.version, quiz, me().id, 1)
-        points = total(variant.points for variant in paper.variants)
         size = len(paper.variants)
-        return page("hosted/start.html", progress=progress, exercises=size, points=points)
+        return page("hosted/start.html", progress=progress, exercises=size, points=paper.points)
     number = request.args.get("attempt", len(progress.attempts), type=int)
     if not 1 <= number <= len(progress.attempts):
         raise NotFound("You have no such attempt.")

@@ -19,7 +19,7 @@ from grader.web.hosted.attempts import staff
 from grader.web.hosted.attempts.progress import AttemptRecord, Progress
 from grader.web.hosted.attempts.scoring import result_of
 from grader.web.hosted.attempts.upkeep import current_progress, load_progress
-from grader.web.hosted.attempts.work import Texts
+from grader.web.hosted.attempts.work import TryTexts
 from grader.web.hosted.grades import reports
 from grader.web.hosted.refusals import NotFound, Refusal, Unavailable
 from grader.web.hosted.routes.layout import page
@@ -195,7 +195,7 @@ def _paper_page(
     progress: Progress,
     drawn: Paper,
     marks: Mapping[str, tuple[Mark, ...]],
-    texts: Mapping[str, Texts],
+    texts: Mapping[str, TryTexts],
     **values: object,
 ) -> str:
     """With ?keys, marked parts have their model answers too."""

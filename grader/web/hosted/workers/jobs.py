@@ -9,9 +9,9 @@ from sqlalchemy import Connection, exists, or_, select, update
 
 from grader.core.results import Mark
 from grader.web.hosted.accounts.people import Person, person_with_key
-from grader.web.hosted.attempts.marker import mark
 from grader.web.hosted.attempts.progress import Progress
-from grader.web.hosted.attempts.store import RESEND_SECONDS, Cause, change, send_to_worker
+from grader.web.hosted.attempts.store import RESEND_SECONDS, LogCause, change, send_to_worker
+from grader.web.hosted.attempts.try_marks import mark
 from grader.web.hosted.attempts.upkeep import current_progress
 from grader.web.hosted.attempts.work import variant_named
 from grader.web.hosted.classroom import Classroom
@@ -21,7 +21,7 @@ from grader.web.hosted.lms import jobs as lms_jobs
 from grader.web.hosted.refusals import NotFound
 from grader.web.hosted.review.release import apply_to, unapplied
 from grader.web.hosted.storage.tables.core import attempts, grades, quiz_states, tries
-from grader.web.hosted.workers.lanes import run_fairly
+from grader.web.hosted.workers.slow_code import run_fairly
 
 # The sweep renews a claim, so one lasts this long only after its worker has died.
 _CLAIM_SECONDS = 8
@@ -31,7 +31,7 @@ _CLOSING_DELAY = 2
 _RETRY_SECONDS = 600
 _BATCH = 200
 _SERVER_FAULTS = {"grader-fault", "missing-package", "sandbox", "unconfined"}
-_MARKED = Cause(None, "A worker marked a try.")
+_MARKED = LogCause(None, "A worker marked a try.")
 # The attempts whose code this process is running.
 _claimed: set[int] = set()
 
@@ -99,7 +99,7 @@ def retry_faults(classroom: Classroom) -> None:
     for person, quiz in rows:
         with suppress(NotFound):
             read = current_progress(classroom, _with_role(person, trial=False), quiz)
-            change(classroom, read, step, Cause(None, "Marked again after a restart."))
+            change(classroom, read, step, LogCause(None, "Marked again after a restart."))
 
 
 def _codes(mark: Mark) -> set[str]:

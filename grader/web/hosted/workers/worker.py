@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.workers.jobs import sweep
-from grader.web.hosted.workers.lanes import make_room
+from grader.web.hosted.workers.slow_code import make_room
 
 # Student code runs in processes of its own, so a thread mostly waits for one.
 JOBS_AT_ONCE = 8

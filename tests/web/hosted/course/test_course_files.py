@@ -54,6 +54,13 @@ def test_a_replaced_paper_keeps_the_frame_of_the_class(host, paper):
         assert "<style" not in page
 
 
+@sqlite_only
+def test_a_base_without_room_for_the_assets_gives_way(host, caplog):
+    base = "<head></head>{% block content %}{% endblock %}{% block scripts %}{% endblock %}"
+    assert "/static/style.css" in started(host({"templates/base.html": base})).page.text
+    assert "templates/base.html" in caplog.text
+
+
 @pytest.mark.parametrize("name", ["style.css", "widgets/number.html", "site/fragments/marks.html"])
 @sqlite_only
 def test_a_broken_template_does_not_stop_a_quiz(host, name, caplog):

@@ -7,7 +7,7 @@ import pytest
 
 from grader.sandbox.links import Confined, Pipes
 from grader.web.hosted.grades import reports
-from grader.web.hosted.workers import lanes, worker
+from grader.web.hosted.workers import slow_code, worker
 from grader.web.hosted.workers.jobs import retry_faults, sweep
 from tests.web.hosted.calls import CODE, DOUBLE, WEEK, run_jobs, save, send_code, started, state
 
@@ -117,7 +117,7 @@ def test_code_whose_process_is_killed_is_run_again(host, files, monkeypatch):
 @pytest.mark.parametrize("database", [None])
 @each_kind_of_code
 def test_slow_code_waits_its_turn_without_holding_up_quick_code(host, files, monkeypatch):
-    monkeypatch.setattr(lanes, "_slow", lane := threading.Semaphore(0))
+    monkeypatch.setattr(slow_code, "_slow", places := threading.Semaphore(0))
     monkeypatch.setattr(worker, "JOBS_AT_ONCE", 1)
     hosted = host(files, exercises=["double"])
     slow, quick = started(hosted, "s1"), started(hosted, "s2")
@@ -126,7 +126,7 @@ def test_slow_code_waits_its_turn_without_holding_up_quick_code(host, files, mon
     try:
         assert send_code(quick, DOUBLE, wait=True).json["score"] == 1
         assert state(slow)["parts"][0]["code"] == "waiting"
-        lane.release()
+        places.release()
         done = slow.post(f"{WEEK}/check").json
         assert (done["score"], done["tries_left"]) == (1, {"double": 2})
     finally:

@@ -1,4 +1,4 @@
-"""Run by Alembic, inside the transaction that `Database.migrate` holds."""
+"""Run by Alembic, inside the transaction that `Database.migrating` holds."""
 
 from alembic import context
 

@@ -24,5 +24,7 @@ def upgrade() -> None:
     )
     op.add_column("publications", sa.Column("audit_at", sa.Double(), nullable=True))
     # The attempts that exist by now keep the rule that they were graded by.
-    earlier = sa.Column("late_by_exercise", sa.Boolean(), nullable=False, server_default=sa.true())
-    op.add_column("attempts", earlier)
+    op.add_column(
+        "attempts",
+        sa.Column("late_by_exercise", sa.Boolean(), nullable=False, server_default=sa.true()),
+    )

@@ -19,33 +19,31 @@ from grader.submission.reading import Read, read_answer
 from grader.submission.sheet import Answer
 from grader.web.hosted.attempts.progress import Try
 from grader.web.hosted.attempts.scoring import marks_of
-from grader.web.hosted.attempts.work import Texts, file_forms
+from grader.web.hosted.attempts.work import TryTexts, file_forms
 from grader.web.hosted.classroom import Classroom
 
 if TYPE_CHECKING:
     from grader.answers.code.form import CodeForm
 
 
-def mark(classroom: Classroom, version: str, variant: Variant, texts: Texts) -> tuple[Mark, ...]:
+def mark(classroom: Classroom, version: str, variant: Variant, texts: TryTexts) -> tuple[Mark, ...]:
     """Code runs confined or not at all. With files, this can take as long as their time limits."""
     course = classroom.courses.loaded(version).course
-    answers = {
-        (variant.id, *slot.address): Answer(texts.answers[slot.name])
-        for slot in variant.plan.slots()
-        if slot.name in texts.answers
-    }
-    workspace = Workspace(_encoded(texts), False, (classroom.root, classroom.folder.resolve()))
+    answers = {at: Answer(text) for at, text in texts.by_address(variant).items()}
+    workspace = Workspace(
+        texts.encoded_files(), False, (classroom.root, classroom.folder.resolve())
+    )
     return tuple(mark_variant(Judge(variant, course.mistakes, workspace), answers, keys=False))
 
 
 def mark_unless_code(
-    classroom: Classroom, version: str, variant: Variant, texts: Texts
+    classroom: Classroom, version: str, variant: Variant, texts: TryTexts
 ) -> tuple[Mark, ...] | None:
     """None leaves the marking to a worker."""
     return None if texts.files else mark(classroom, version, variant, texts)
 
 
-def is_new(variant: Variant, texts: Texts, last: Try | None) -> bool:
+def is_new(variant: Variant, texts: TryTexts, last: Try | None) -> bool:
     """Whether anything that can be read has changed since the last try. No key is involved."""
     try:
         return any(_is_readable(variant, at, texts, last) for at in _changed(variant, texts, last))
@@ -53,7 +51,7 @@ def is_new(variant: Variant, texts: Texts, last: Try | None) -> bool:
         return True
 
 
-def _is_readable(variant: Variant, slot: Slot, texts: Texts, last: Try | None) -> bool:
+def _is_readable(variant: Variant, slot: Slot, texts: TryTexts, last: Try | None) -> bool:
     """Whether the change to this answer is. In a vector or matrix, that may be one entry."""
     read, part = _read(variant, slot, texts), slot.part
     if not read.reading:
@@ -72,13 +70,13 @@ def _is_readable(variant: Variant, slot: Slot, texts: Texts, last: Try | None) -
 
 
 def free_marks(
-    classroom: Classroom, version: str, variant: Variant, texts: Texts, last: Try | None
+    classroom: Classroom, version: str, variant: Variant, texts: TryTexts, last: Try | None
 ) -> tuple[Mark, ...]:
     """For texts that are not new: the last try's marks, and why each change cannot be read."""
     marks = {each.part: each for each in marks_of(variant, last)}
     changed = list(_changed(variant, texts, last))
     # Without the files, so that no code is run.
-    typed = mark(classroom, version, variant, Texts(texts.answers)) if changed else ()
+    typed = mark(classroom, version, variant, TryTexts(texts.answers)) if changed else ()
     for slot in changed:
         new = next(each for each in typed if each.part == slot.address[0])
         if variant.form(slot).file() and (verdict := _read(variant, slot, texts).verdict):
@@ -87,8 +85,8 @@ def free_marks(
     return tuple(marks.values())
 
 
-def _changed(variant: Variant, texts: Texts, last: Try | None) -> Iterator[Slot]:
-    before = last.texts if last else Texts()
+def _changed(variant: Variant, texts: TryTexts, last: Try | None) -> Iterator[Slot]:
+    before = last.texts if last else TryTexts()
     in_files = file_forms(variant) if texts.files != before.files else {}
     for slot in variant.plan.slots():
         if slot.name in in_files:
@@ -98,7 +96,7 @@ def _changed(variant: Variant, texts: Texts, last: Try | None) -> Iterator[Slot]
             yield slot
 
 
-def _code(variant: Variant, slot: Slot, texts: Texts) -> object:
+def _code(variant: Variant, slot: Slot, texts: TryTexts) -> object:
     """Only what the part reaches, since one file may hold the answers to several exercises."""
     read = _read(variant, slot, texts)
     if not read.reading:
@@ -106,15 +104,11 @@ def _code(variant: Variant, slot: Slot, texts: Texts) -> object:
     return cast("CodeForm", variant.form(slot)).version(read.reading.value)
 
 
-def _read(variant: Variant, slot: Slot, texts: Texts) -> Read:
+def _read(variant: Variant, slot: Slot, texts: TryTexts) -> Read:
     form = variant.form(slot)
-    read = read_answer(form, Answer(texts.answers.get(slot.name, "")), _encoded(texts))
+    read = read_answer(form, Answer(texts.answers.get(slot.name, "")), texts.encoded_files())
     if form.file() and read.reading:
         written = read.reading.value
         if written.untouched or written.definition is None:
             return Read("", 0, verdict=Verdict("blank", f"{read.reading.shown}."))
     return read
-
-
-def _encoded(texts: Texts) -> dict[str, bytes]:
-    return {name: text.encode() for name, text in texts.files.items()}
