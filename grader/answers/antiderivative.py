@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from grader.answers.fields import Source, fault
-from grader.answers.formula import FormulaKey, FormulaPart
+from grader.answers.formula import FormulaPart
+from grader.answers.formula_key import FormulaKey
 from grader.maths.formulas.readings import TypedFormula
 from grader.maths.formulas.relations import Relation, without_constants
 from grader.maths.formulas.scopes import Scope

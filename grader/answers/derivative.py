@@ -7,7 +7,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from grader.answers.fields import Source, fault
-from grader.answers.formula import FormulaKey, FormulaPart
+from grader.answers.formula import FormulaPart
+from grader.answers.formula_key import FormulaKey
 from grader.core.errors import Unreadable
 from grader.core.results import Verdict
 from grader.maths.formulas.domains import REAL, Space

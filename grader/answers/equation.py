@@ -109,7 +109,9 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
             )
 
     def mistaken(self, answer: str) -> "Equation":
-        return _Mistake(answer=answer, part=self, variables=self.variables, define=self.define)
+        return _MistakenEquation(
+            answer=answer, part=self, variables=self.variables, define=self.define
+        )
 
     def compare(self, value: Sequence[TypedStatement], key: EquationKey) -> Sequence[Verdict]:
         from grader.maths.solutions.verdicts import EquationQuestion, verdict_on
@@ -143,8 +145,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         if key.unknown and has_whole(tree) and dict(key.space)[key.unknown].bounded:
             return Verdict("incorrect", "List the solutions that are in the domain.", "wrong-form")
         if broken := key.rules.broken_by(written):
-            code, advice = broken
-            return Verdict("incorrect", advice, code)
+            return Verdict("incorrect", broken.advice, broken.code)
         return None
 
     def write(self, key: EquationKey) -> str:
@@ -219,7 +220,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         return located(text.strip(), place_of(self.answer))
 
 
-class _Mistake(Equation, frozen=True, kw_only=True, tag="mistaken equation"):
+class _MistakenEquation(Equation, frozen=True, kw_only=True, tag="mistaken equation"):
     """A wrong statement as a key, with the variables of its part."""
 
     part: Equation

@@ -37,7 +37,6 @@ from grader.maths.steps import Working
 if TYPE_CHECKING:
     from grader.maths.shapes.diagnosis import ShapedSlip
 
-__all__ = ["FormulaForm", "FormulaKey", "FormulaPart"]
 
 _NAME = re.compile(r"[^\W\d_][^\W_]*(?:_[^\W_]+)*")
 
@@ -141,7 +140,7 @@ class FormulaPart(FormulaOptions, frozen=True):
 
     def mistaken(self, answer: str) -> "FormulaPart":
         shared = {name: getattr(self, name) for name in ("variables", "define", "complex")}
-        return _Mistake(answer=answer, part=self, tolerance=self.tolerance, **shared)
+        return _MistakenFormula(answer=answer, part=self, tolerance=self.tolerance, **shared)
 
     def compare(self, value: TypedFormula | Working, key: FormulaKey) -> Sequence[Verdict]:
         if isinstance(value, Working):
@@ -246,7 +245,7 @@ class FormulaPart(FormulaOptions, frozen=True):
             yield from map(tidied, key.form.rewritten(tree))
 
 
-class _Mistake(FormulaPart, frozen=True, kw_only=True, tag="mistaken formula"):
+class _MistakenFormula(FormulaPart, frozen=True, kw_only=True, tag="mistaken formula"):
     """A wrong formula as a key, with the variables of its part. It is never differentiated."""
 
     answer: str

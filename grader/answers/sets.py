@@ -50,7 +50,7 @@ class SetKey(NamedTuple):
     acceptance: Acceptance | None
 
 
-class _Members(ScopedPart, frozen=True, tag="members of a set"):
+class _KeyMembers(ScopedPart, frozen=True, tag="members of a set"):
     """Reads a key's members together, as the terms of one sum."""
 
     answer: str = ""
@@ -165,10 +165,10 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
     def check_bankable(self) -> None:
         raise Unfaithful("it cannot read a set of values in any order")
 
-    def _members(self, source: str) -> _Members:
-        return _Members(answer=source, variables=self.variables, complex=self.complex)
+    def _members(self, source: str) -> _KeyMembers:
+        return _KeyMembers(answer=source, variables=self.variables, complex=self.complex)
 
-    def _rendered(self, setting: Setting) -> _Members:
+    def _rendered(self, setting: Setting) -> _KeyMembers:
         text = setting.render(self.answer) if _is_template(self.answer) else self.answer
         return self._members(located(text, place_of(self.answer)))
 
