@@ -26,6 +26,8 @@ SHEET = "answers.yaml"
 CODE = (".py", ".ipynb")
 # Notebooks carry their plots.
 MAX_CODE_BYTES = 20_000_000
+# Of all of a submission's sheets. Once read, each takes up to fifty times its size.
+_MAX_SHEET_BYTES = 5_000_000
 # Notepad adds .txt.
 _SHEET_NAME = re.compile(rf"answers?{COPY}\.(?:ya?ml|json|txt)(?:\.txt)?", re.I)
 _CODE_NAME = re.compile(r".*\.(?:py|ipynb)(?:\.txt|\.json)?", re.I | re.S)
@@ -177,6 +179,10 @@ def _add(found: Found, file: File, with_code: bool) -> int:
     kind = "sheet" if named_as_sheet(file.name) else _kind(data) if text_file else ""
     is_code = kind == "code" and not file.name.lower().endswith(".md")
     if kind == "sheet":
+        if data not in found.sheets and sum(map(len, found.sheets)) + len(data) > _MAX_SHEET_BYTES:
+            raise refusal(
+                file.path, f"The sheets are over the limit of {_MAX_SHEET_BYTES:,} bytes."
+            )
         found.sheets.setdefault(data, file)
     elif is_code and (with_code or may_hold_answers(data)):
         _add_code(found, file, data, with_code)

@@ -227,3 +227,8 @@ def test_long_copies_are_searched_only_so_far_but_a_rival_is_seen(course, folder
     files = WORK | copies | {"work (4).py": DONE.replace("2 * x", "x * 2") + "#" * 190_000}
     mark = grader.grade(course, folder(files)).parts[1]
     assert mark.feedback.startswith("work.py and work (1).py have different versions")
+
+
+def test_sheets_past_the_limit_are_unread(course, folder):
+    sheets = {f"answers ({n}).yaml": f"{BLANK}#{str(n) * 900_000}" for n in range(1, 7)}
+    assert "may be in answers (6).yaml," in grader.grade(course, folder(sheets)).parts[0].feedback
