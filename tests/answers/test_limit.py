@@ -11,6 +11,7 @@ OPTIONAL = {"infinity": "optional"}
         ("inf", {}, ["inf", "+∞", r"\infty", "L = Infinity", "It diverges to oo."], "correct", ""),
         ("-inf", {}, ["−∞", "MINF", "minus infinity", "the limit is -inf"], "correct", ""),
         ("None", {}, ["DNE", "diverges", "It doesn't exist", "no limit"], "correct", ""),
+        ("None", {}, ["no finite value", "no finite limit"], "correct", ""),
         ("3/4", {}, ["0.75", "lim a_n = 3/4"], "correct", ""),
         ("pi/2", {"decimals": 3, "calculator": True}, ["1.571", "π/2"], "correct", ""),
         ("inf", {}, ["a_n → ∞", "R is infinite", "1/x → 0, so ∞", "so ∞"], "correct", ""),

@@ -33,6 +33,9 @@ def with_fractions(tree: Node) -> Node:
 def _tidy(node: Node) -> Node:
     if node.op == "mul":
         return _product(node)
+    if node.op == "matmul" and ZERO in node.args:
+        # The 0 was a matrix, so what is left of the product would have another shape.
+        return ZERO
     node = _PLAIN_VALUES.get(node) or folded(node)
     if node.op == "add":
         terms = [term for arg in node.args for term in (arg.args if arg.op == "add" else (arg,))]

@@ -154,7 +154,7 @@ class ShapedParser(Parser):
         return Node("list", tuple(lists)) if rows[1:] or opener.text != "[" else lists[0]
 
     def enclosed(self, opener: Token) -> Node:
-        inside = [self.sum()]
+        inside = [self.choice()]
         if opener.kind == "⟨":
             self.expect(",")
             inside.append(self.sum())

@@ -187,7 +187,7 @@ class Resolver:
         if base.op == "norm()":
             return norm(self.resolve(base.args[0]), "".join(map(size_of, below)), fit)
         constant = base == ONE or (base.name == "I" and "I" not in self.names)
-        if constant and not below[1:] and size_of(first) in self.sizes:
+        if constant and not below[1:] and size_of(first) in (*self.sizes, *map(str, range(2, 9))):
             return ones(Shape(size_of(first))) if base == ONE else identity(size_of(first))
         if plain(base.name) == "delta" and below[1:] and not fit(base).is_matrix:
             return call("delta", *(self.indices.value(index) for index in below[:2]))

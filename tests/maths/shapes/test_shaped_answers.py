@@ -169,11 +169,23 @@ def test_an_authors_errors(ask, part, message):
         _ = ask(part).model
 
 
-@pytest.mark.parametrize("typed", ["2(A ⊙ B) x", "x^T (y^T x)", "-A x/(x^T y)", "Σ_i x_i A_i + y"])
+@pytest.mark.parametrize(
+    "typed", ["2(A ⊙ B) x", "x^T (y^T x)", "-A x/(x^T y)", "Σ_i x_i A_i + y", "norm(x > 0)"]
+)
 def test_a_reading_is_shown_in_forms_that_mean_the_same(ask, typed):
     asked = ask(key(typed, SQUARE))
     reading = asked.form.read(typed)
     assert [asked.mark(shown).status for shown in (reading.shown, reading.latex)] == ["correct"] * 2
+
+
+@pytest.mark.parametrize("typed", ["tr(I_3) x", "sum(1_3) x"])
+def test_a_constant_array_may_have_a_size_of_its_own(ask, typed):
+    assert ask(key("3x", SQUARE)).mark(typed).status == "correct"
+
+
+def test_the_model_keeps_its_shape_when_a_param_is_zero(ask):
+    asked = ask(key("a X^T y + w", DATA), a=0)
+    assert (asked.model, asked.mark(asked.model).status) == ("w", "correct")
 
 
 def test_params_may_be_arrays(ask):
