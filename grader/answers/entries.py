@@ -19,7 +19,7 @@ from grader.answers.number.freedom import accepted, common_factor, common_shift,
 from grader.answers.number.key import NumberKey, carried, key_doubts, number_key
 from grader.answers.number.verdict import compare_number
 from grader.core.errors import Problem, Unreadable
-from grader.core.results import Verdict
+from grader.core.results import BLANK, Verdict
 from grader.maths.arrays import Array, leaves
 from grader.maths.expressions import names_in
 from grader.maths.number_lists import ListEntry
@@ -194,7 +194,7 @@ def _without_residue(entries: tuple[NumberKey, ...]) -> tuple[NumberKey, ...]:
 def _unread(entry: ListEntry) -> Verdict:
     if entry.fault:
         return Verdict("invalid", entry.fault, "unreadable")
-    return Verdict("blank", "No answer was given.")
+    return BLANK
 
 
 @lru_cache(maxsize=1024)

@@ -101,9 +101,8 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
         return {*(self._members(self.answer).uses() if plain else ()), *accept_uses(self.accept)}
 
     def form(self, setting: Setting) -> SetForm:
-        variables = tuple(
-            name for name, _ in self._rendered(setting)._scope_in(setting.names).space
-        )
+        scope = self._rendered(setting)._scope_in(setting.names)
+        variables = tuple(name for name, _ in scope.space)
         each = "exactly" if self.precision.exact else self.precision
         each = f"in terms of {listed(variables, 'and')}" if variables else each
         instruction = f"List every value, {each}, separated by commas, or write 'none'."

@@ -17,6 +17,18 @@ from grader.maths.expressions import names_in
 from grader.maths.real import compare_as_floats
 
 
+class ListedMistake(Struct, frozen=True):
+    """One of a part's own `mistakes`, ready to be tried on an answer."""
+
+    # With the mistake in place of its key.
+    part: Part
+    # Whether it names earlier answers, and so can be made on a student's own.
+    follows: bool
+    code: str
+    feedback: str
+    credit: float
+
+
 class Slot(Struct, frozen=True, eq=False):
     """A part, or one cell of a table."""
 
@@ -37,8 +49,7 @@ class Slot(Struct, frozen=True, eq=False):
     # Every name that the key depends on through bindings and `let`, and through earlier keys too.
     names: frozenset[str]
     reach: frozenset[str]
-    # The part with each of its listed mistakes in place of its key.
-    mistaken: tuple[Part, ...]
+    mistakes: tuple[ListedMistake, ...]
     # The slot of each input, or None if one is a table, of which the key may read any cells.
     fixed_inputs: "tuple[Slot, ...] | None"
 
@@ -165,6 +176,17 @@ def _slot(
     inputs = tuple(slots for name, slots in sources.items() if name in used)
     names = frozenset(_through(_through(named, early), exercise.let))
     reach = names.union(*(slot.reach for slots in inputs for slot in slots))
+    from_answers = {*earlier, *beside, *late}
+    mistakes = tuple(
+        ListedMistake(
+            wrong,
+            not from_answers.isdisjoint(wrong.uses()),
+            mistake.code or f"mistake-{number}",
+            mistake.feedback,
+            mistake.credit,
+        )
+        for number, (mistake, wrong) in enumerate(zip(part.mistakes, mistaken, strict=True), 1)
+    )
     single = all(len(slots) == 1 for slots in inputs)
     return Slot(
         address=address,
@@ -178,7 +200,7 @@ def _slot(
         inputs=inputs,
         names=names,
         reach=reach,
-        mistaken=mistaken,
+        mistakes=mistakes,
         fixed_inputs=tuple(slots[0] for slots in inputs) if single else None,
     )
 

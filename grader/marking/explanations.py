@@ -66,8 +66,7 @@ class Explainer:
         followed = self._compare(self.slot.part, own=True) if self.own else direct
         if self.own and _fits(followed):
             yield Explanation(followed, partial(_followed, self.share))
-        if self.slot.mistaken:
-            yield from self._listed()
+        yield from self._listed()
         yield from self._known(known, direct)
         if self.share:
             yield from self._rounded(followed)
@@ -85,17 +84,14 @@ class Explainer:
             return ()
 
     def _listed(self) -> Iterator[Explanation]:
-        slot = self.slot
-        for number, (listed, part) in enumerate(
-            zip(slot.part.mistakes, slot.mistaken, strict=True), 1
-        ):
-            for own in (False, True) if slot.earlier or slot.beside else (False,):
-                if _fits(matches := self._compare(part, own)):
-                    feedback = partial(self.keys.keyless(slot).render, listed.feedback)
-                    code, share = listed.code or f"mistake-{number}", self.share if own else _ALL
-                    yield Explanation(
-                        matches, partial(_mistake, feedback, code, listed.credit, share)
-                    )
+        for listed in self.slot.mistakes:
+            for own in (False, True) if listed.follows else (False,):
+                matches = self._compare(listed.part, own)
+                if _fits(matches):
+                    feedback = partial(self.keys.keyless(self.slot).render, listed.feedback)
+                    share = self.share if own else _ALL
+                    verdict = partial(_mistake, feedback, listed.code, listed.credit, share)
+                    yield Explanation(matches, verdict)
 
     def _known(
         self, mistakes: tuple[KnownMistake, ...], direct: Sequence[Verdict]
@@ -103,28 +99,27 @@ class Explainer:
         slot, words = self.slot, self.answered.variant.words
         # A mistake made further up shows here only if the steps between were left out or wrong.
         throughout = not self.own or not self.accepted or len(self.own) < len(self.inputs)
-
-        def explanation(
-            known: KnownMistake, matches: Sequence[Verdict], share: Fraction
-        ) -> Explanation:
-            feedback = partial(self._feedback, known, direct)
-            verdict = partial(_mistake, feedback, known.code, known.swap.credit, share)
-            return Explanation(matches, verdict, partial(self._was_avoided, known))
-
         here = affecting(mistakes, slot.names, words)
         for known in affecting(mistakes, slot.reach, words) if throughout else here:
-            if (
-                self.inputs
-                and known in here
-                and _fits(matches := self._compare(slot.part, True, known))
-            ):
-                yield explanation(known, matches, self.share)
-            if (
-                throughout
-                and self._fits_inputs(known)
-                and _fits(matches := self._under(known, slot, self.observed))
-            ):
-                yield explanation(known, matches, _ALL)
+            if self.inputs and known in here:
+                matches = self._compare(slot.part, True, known)
+                if _fits(matches):
+                    yield self._blamed(known, matches, direct, self.share)
+            if throughout and self._fits_inputs(known):
+                matches = self._under(known, slot, self.observed)
+                if _fits(matches):
+                    yield self._blamed(known, matches, direct, _ALL)
+
+    def _blamed(
+        self,
+        known: KnownMistake,
+        matches: Sequence[Verdict],
+        direct: Sequence[Verdict],
+        share: Fraction,
+    ) -> Explanation:
+        feedback = partial(self._feedback, known, direct)
+        verdict = partial(_mistake, feedback, known.code, known.swap.credit, share)
+        return Explanation(matches, verdict, partial(self._was_avoided, known))
 
     def _under(self, known: KnownMistake, slot: Slot, observed: Any) -> Sequence[Verdict]:
         """An answer against the key that the mistake gives when it is made throughout."""

@@ -21,10 +21,9 @@ def remembered(
 ) -> _T:
     """`work(names)`, which must read only the names in `used` and give something immutable."""
     functions = names.get("__builtins__")
-    inputs: list[Hashable] = [work, id(functions), last_bits.get()]
+    inputs: list[Any] = [work, id(functions), last_bits.get()]
     bits = 0
-    for name in used:
-        value = names.get(name)
+    for value in map(names.get, used):
         if type(value) is Real:
             ratio = value.value
             if type(ratio) is not fmpq or (bits := bits + ratio.height_bits()) > _MAX_BITS:
@@ -34,7 +33,7 @@ def remembered(
         elif value is None:
             inputs.append(None)
         elif isinstance(value, _IMMUTABLE):
-            # With its type, since 1 equals True and 1.0.
+            # With its type, since 1 equals True.
             inputs.append((type(value), value))
         else:
             return work(names)
