@@ -1,8 +1,14 @@
 """How many processes share a long task."""
 
 import os
+import signal
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 # A process that marks takes about 100 MB, and all of them together are to stay under 500.
 MOST_JOBS = 4
@@ -10,6 +16,8 @@ MOST_JOBS = 4
 _BUDGET_BYTES = 440_000_000
 # A fork has everything loaded already, but only Linux's libraries put up with one.
 FORKS = sys.platform == "linux"
+# Set in each process of `map_on_cores`.
+_work: Callable[[Any], Any]
 
 
 def default_jobs() -> int:
@@ -37,3 +45,32 @@ def memory_of(process_id: int) -> int:
             with suppress(psutil.Error):
                 size += process.memory_info().rss
     return size
+
+
+def map_on_cores(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], worth_a_start: int
+) -> list[_Result]:
+    """For a process without threads. A fork inherits `work`, which otherwise must be pickled.
+
+    `worth_a_start` is how many items make up for the start of a process that is not a fork.
+    """
+    jobs = min(default_jobs(), len(items) if FORKS else len(items) // worth_a_start)
+    if jobs < 2:
+        return list(map(work, items))
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    context = get_context("fork" if FORKS else "spawn")
+    with ProcessPoolExecutor(jobs, context, _set_work, (work,)) as pool:
+        return list(pool.map(_do_work, items))
+
+
+def _set_work(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    # Ctrl-C then ends it without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _do_work(item: Any) -> Any:
+    return _work(item)

@@ -1,11 +1,13 @@
 """An exercise's figures as image data."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.core.jobs import map_on_cores
 from grader.core.media import MEDIA_TYPES
 from grader.course.variant import Variant
 from grader.render.images import image_of
@@ -30,31 +32,43 @@ class Picture(Struct, frozen=True, dict=True):
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
-def pictures_of(variant: Variant, raster: bool = False) -> Iterator[Picture]:
+def pictures_of(variant: Variant) -> Iterator[Picture]:
     """Raises `CourseError` for a figure that cannot be drawn.
 
-    Plots are SVG, or PNG with `raster`. An image file keeps its own format.
+    Plots are SVG. An image file keeps its own format.
     """
     for index, figure in enumerate(variant.exercise.figures):
         if figure.image:
             yield _picture(variant, index, *image_of(figure.image, variant))
         else:
-            yield shared_plot(_raster_plot if raster else _vector_plot, variant, index)
+            yield shared_plot(_plot, variant, index)
 
 
-def _vector_plot(variant: Variant, index: int) -> Picture:
+def _plot(variant: Variant, index: int) -> Picture:
     # Imported here, since the fonts for labels are slow to load.
     from grader.render.plot_drawing import draw
 
     return _picture(variant, index, ".svg", draw(plot_of(variant.exercise.figures[index], variant)))
 
 
-def _raster_plot(variant: Variant, index: int) -> Picture:
-    vector = _vector_plot(variant, index)
-    # A label that is text, and not outlines, needs one of the reader's own fonts.
-    if b"<text" in vector.data:
-        return vector
-    return _picture(variant, index, ".png", as_png(vector.data))
+def pictures_with_png_plots(variants: Sequence[Variant]) -> list[list[Picture]]:
+    """Each variant's pictures, for an LMS."""
+    pictures = [list(pictures_of(variant)) for variant in variants]
+    plots = {
+        picture.data
+        for variant, own in zip(variants, pictures, strict=True)
+        for figure, picture in zip(variant.exercise.figures, own, strict=True)
+        # A label that is text, and not outlines, needs one of the reader's own fonts.
+        if not figure.image and b"<text" not in picture.data
+    }
+    pngs = dict(zip(plots, map_on_cores(as_png, list(plots), worth_a_start=10), strict=True))
+
+    def converted(picture: Picture) -> Picture:
+        if png := pngs.get(picture.data):
+            return replace(picture, name=f"{picture.name.removesuffix('.svg')}.png", data=png)
+        return picture
+
+    return [list(map(converted, own)) for own in pictures]
 
 
 def as_png(svg: bytes) -> bytes:

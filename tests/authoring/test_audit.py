@@ -2,7 +2,8 @@
 
 import pytest
 
-from grader.authoring.audit import audit_exercise
+from grader.authoring.audit import audit_course, audit_exercise
+from grader.core import jobs
 
 Z = "params:\n  z: {min: -3, max: 3, step: 0.1}\n"
 WIDE = "params:\n  z: {min: -300, max: 300, step: 0.01}\n"
@@ -117,3 +118,16 @@ def test_exit_statuses(make_course, cli):
     assert [status(Z + SIGN), status("parts: ["), status(Z + FINE, "nope")] == [1, 2, 2]
     for text in ("prompt: '{{ zz }}'", "prompt: '$e^{{{ z }}}$'", "hints: ['{{ 1 / z }}']"):
         assert status(f"{Z}{text}\n{FINE}") == 1
+
+
+@pytest.mark.parametrize("forks", sorted({False, jobs.FORKS}))
+def test_other_processes_find_the_same(make_course, monkeypatch, forks):
+    files = {
+        f"exercises/ex{n}.yaml": f"parts: {{a: {{type: number, answer: 1/{n}}}}}" for n in range(7)
+    }
+    course = make_course("parts: {a: {type: number, answer: 0}}", files)
+    monkeypatch.setattr(jobs, "FORKS", forks)
+    monkeypatch.setattr(jobs, "default_jobs", lambda: 2)
+    alone = [audit_exercise(course, id) for id in course.exercise_ids]
+    assert any(alone)
+    assert audit_course(course, course.exercise_ids) == alone

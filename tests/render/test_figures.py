@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from grader import CourseError
-from grader.render.figures import pictures_of
+from grader.render.figures import pictures_of, pictures_with_png_plots
 from grader.render.plot import plot_of
 from grader.render.plot_drawing import draw
 from grader.render.plot_frame import axes_of
@@ -51,7 +51,7 @@ def bitmap(format):
 
 def test_a_plot_is_svg_or_png(variant):
     drawn = variant("curves: {$\\sin x$: sin}", "caption: Near {{ a }}")
-    [vector], [raster] = pictures_of(drawn), pictures_of(drawn, raster=True)
+    [vector], [[raster]] = pictures_of(drawn), pictures_with_png_plots([drawn])
     assert (vector.name, vector.alt, vector.caption) == ("ex-1.svg", "At 1.4", "Near 1.4")
     assert vector.uri.startswith("data:image/svg+xml;base64,")
     assert raster.name == "ex-1.png"
@@ -67,7 +67,7 @@ def test_threads_draw_the_same_bytes(plot):
 
 def test_a_point_is_drawn_where_its_frame_says(variant, plot):
     lines = ["points: {'': [2, 30]}", "x: {min: 0, max: 8}", "y: {min: 0, max: 40}"]
-    [picture], data = pictures_of(variant(*lines), raster=True), plot(*lines)
+    [[picture]], data = pictures_with_png_plots([variant(*lines)]), plot(*lines)
     axes = axes_of(data.x, data.y, 12)
     assert axes.frame.pixel((2, 30)) == (axes.x_ticks[2].at, axes.y_ticks[6].at)
     x, y = (round(1.25 * at) for at in axes.frame.pixel((2, 30)))
@@ -75,7 +75,7 @@ def test_a_point_is_drawn_where_its_frame_says(variant, plot):
 
 
 def test_a_script_that_the_font_lacks_is_left_to_the_reader(variant):
-    [picture] = pictures_of(variant("curves: {正弦 <b>: sin}"), raster=True)
+    [[picture]] = pictures_with_png_plots([variant("curves: {正弦 <b>: sin}")])
     assert picture.name == "ex-1.svg"
     assert "正弦 &lt;b&gt;" in picture.data.decode()
 

@@ -9,14 +9,12 @@ from grader.authoring.audit.findings import Finding, from_problems
 from grader.authoring.audit.secrecy import secrecy_findings
 from grader.authoring.audit.swaps import swap_findings
 from grader.authoring.audit.texts import quiz_text_findings
-from grader.core.jobs import FORKS, default_jobs
+from grader.core.jobs import map_on_cores
 from grader.course.loader import Course, problems_of
 from grader.course.sample import SAMPLE
 from grader.render.templates import unused_templates
 
 _Audit = Callable[[Course], list[Finding]]
-# Set in each worker process.
-_course: Course
 
 
 def audit_quizzes(course: Course, names: Sequence[str]) -> list[Finding]:
@@ -35,22 +33,16 @@ def audit_course(
     """What `audit_quizzes` finds, if `quizzes` is given, and then each exercise's findings."""
     audits: list[_Audit] = [] if quizzes is None else [partial(audit_quizzes, names=quizzes)]
     audits += (partial(audit_exercise, id=id, size=size) for id in ids)
-    # A fork has the course loaded already. A new process pays only for several audits.
-    jobs = min(default_jobs(), len(ids) if FORKS else len(ids) // 4)
-    if jobs < 2:
-        return [audit(course) for audit in audits]
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    context = get_context("fork" if FORKS else "spawn")
-    with ProcessPoolExecutor(jobs, context, _start, (course if FORKS else course.root,)) as pool:
-        return list(pool.map(_run, audits))
+    return map_on_cores(_Auditor(course), audits, worth_a_start=4)
 
 
-def _start(course: Course | Path) -> None:
-    global _course
-    _course = Course(course) if isinstance(course, Path) else course
+class _Auditor:
+    def __init__(self, course: Course | Path) -> None:
+        self.course = Course(course) if isinstance(course, Path) else course
 
+    def __call__(self, audit: _Audit) -> list[Finding]:
+        return audit(self.course)
 
-def _run(audit: _Audit) -> list[Finding]:
-    return audit(_course)
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """A loaded course cannot be pickled, so a new process loads it again."""
+        return _Auditor, (self.course.root,)

@@ -14,7 +14,7 @@ from grader.course.slots import Slot
 from grader.course.templating import show
 from grader.course.variant import Variant
 from grader.platforms.banks.gaps import Gap, Words, gaps_of, with_images
-from grader.render.figures import pictures_of
+from grader.render.figures import Picture, pictures_with_png_plots
 from grader.render.view import ExerciseView, intro_of, view_variant
 from grader.submission.sheet import Address
 
@@ -68,7 +68,11 @@ def build_bank(course: Course, quiz: str, count: int, format: Format) -> Bank:
     notes: list[str] = []
     bank = Bank(course, name, settings, intro_of(course, settings), exercises, left_out, notes)
     for id, variants in _distinct_variants(course, name, count).items():
-        views = [Question(student, _view(at, settings), {}) for student, at in variants.items()]
+        pictures = pictures_with_png_plots(list(variants.values()))
+        views = [
+            Question(student, _view(variant, own, settings), {})
+            for (student, variant), own in zip(variants.items(), pictures, strict=True)
+        ]
         kept: dict[Address, list[list[Gap]]] = {}
         for slot in course.plan(id).slots():
             if slot.given:
@@ -128,12 +132,11 @@ def _distinct_variants(course: Course, name: str, count: int) -> dict[str, dict[
     return {id: dict(seen.values()) for id, seen in found.items()}
 
 
-def _view(variant: Variant, quiz: Quiz) -> ExerciseView:
+def _view(variant: Variant, pictures: Sequence[Picture], quiz: Quiz) -> ExerciseView:
     return replace(
         view_variant(variant, figures=False),
         figures=tuple(
-            replace(picture, caption=with_images(picture.caption, variant))
-            for picture in pictures_of(variant, raster=True)
+            replace(picture, caption=with_images(picture.caption, variant)) for picture in pictures
         ),
         solution=with_images(variant.solution(), variant) if quiz.reveal == "solution" else "",
     )

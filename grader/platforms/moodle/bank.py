@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from math import lcm
 from urllib.parse import quote
@@ -125,10 +126,15 @@ def _gap(bank: Bank, gap: Gap, weight: int, shift: int) -> str:
     for text, credit, feedback in answers:
         # Moodle shares the mark among the right ticks itself.
         right = credit > 0 if isinstance(gap, Ticks) else credit == 1
-        said = _escaped_html(inline(bank.feedback(feedback)))
-        grade = "=" if right else f"%{number(float(credit * 100), 5)}%"
-        alternatives.append(grade + text + (f"#{said}" if said else ""))
+        grade = "=" if right else f"%{number(float(credit) * 100, 5)}%"
+        alternatives.append(grade + text + _said(bank.feedback(feedback)))
     return f"{{{weight}:{kind}:{'~'.join(alternatives)}}}"
+
+
+@lru_cache(maxsize=1024)
+def _said(feedback: str) -> str:
+    page = inline(feedback)
+    return f"#{_escaped_html(page)}" if page else ""
 
 
 def _escaped(text: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor
 from string import digits
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.answers.bank_inputs import BankAnswer
 from grader.maths.precision import ten_to
@@ -19,15 +20,12 @@ _NOT_DECIMALS = (
 )
 
 
-class _Span(NamedTuple):
+class _Span(Struct, frozen=True, eq=False):
     """A band on one side of 0, without its sign, in units of the last place."""
 
     low: int
     high: int
     band: Band
-
-    def splits(self, first: int, last: int) -> bool:
-        return first < self.low <= last or first <= self.high < last
 
 
 def wildcard_answers(bands: Sequence[Band], places: int) -> Iterator[BankAnswer]:
@@ -38,16 +36,16 @@ def wildcard_answers(bands: Sequence[Band], places: int) -> Iterator[BankAnswer]
         spans = [_Span(ceil(a), floor(b), band) for (a, b), band in zip(ends, bands, strict=True)]
         wholes = {
             whole
-            for low, high, _ in spans
-            for whole in range(max(0, low // 10**places), high // 10**places + 1)
+            for span in spans
+            for whole in range(max(0, span.low // 10**places), span.high // 10**places + 1)
         }
         for whole in sorted(wholes):
             value = whole * 10**places
-            alone = [(str(whole), band)] if (band := _band_at(spans, value)) else []
-            for text, band in (*alone, *_patterns(spans, f"{whole}.", value, places, None)):
-                credit, feedback = (band.credit, band.feedback) if band else (Fraction(0), "")
+            alone = [(str(whole), span)] if (span := _span_at(spans, value)) else []
+            for text, span in (*alone, *_patterns(spans, f"{whole}.", value, places, None)):
+                mark = (span.band.credit, span.band.feedback) if span else (Fraction(0), "")
                 for spelt in _spellings(text):
-                    yield from (BankAnswer(sign + spelt, credit, feedback) for sign in signs)
+                    yield from (BankAnswer(sign + spelt, *mark) for sign in signs)
 
 
 def _spellings(text: str) -> dict[str, None]:
@@ -55,26 +53,24 @@ def _spellings(text: str) -> dict[str, None]:
     return dict.fromkeys([text, text.replace(".", ","), without_zero])
 
 
-def _band_at(spans: Sequence[_Span], value: int) -> Band | None:
-    return next((band for low, high, band in spans if low <= value <= high), None)
+def _span_at(spans: Sequence[_Span], value: int) -> _Span | None:
+    return next((span for span in spans if span.low <= value <= span.high), None)
 
 
 def _patterns(
-    spans: Sequence[_Span], start: str, value: int, left: int, fallback: Band | None
-) -> Iterator[tuple[str, Band | None]]:
+    spans: Sequence[_Span], start: str, value: int, left: int, fallback: _Span | None
+) -> Iterator[tuple[str, _Span | None]]:
     """For the decimals that go on from `start` for up to `left` digits.
 
     The exceptions come first, then one wildcard for the rest, unless a later one gives the same.
     """
     step = 10 ** (left - 1)
     firsts = {start + digit: value + step * int(digit) for digit in digits}
-    settled = {
-        text: _band_at(spans, first)
-        for text, first in firsts.items()
-        if not any(span.splits(first, first + step - 1) for span in spans)
-    }
+    edges = (edge for span in spans for edge in (span.low, span.high + 1))
+    mixed = {edge - edge % step for edge in edges if edge % step}
+    settled = {text: _span_at(spans, first) for text, first in firsts.items() if first not in mixed}
     usual = Counter([fallback, *settled.values()]).most_common(1)[0][0]
-    if (own := _band_at(spans, value)) != usual:
+    if (own := _span_at(spans, value)) != usual:
         yield start, own
     for text, first in firsts.items():
         if text not in settled:

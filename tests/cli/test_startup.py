@@ -1,0 +1,26 @@
+"""Commands must not load the slow libraries that they have no use for."""
+
+import subprocess
+import sys
+
+import pytest
+
+EXERCISE = "parts: {n: {type: number, answer: 2}, d: {type: derivative, of: x^3}}"
+REPORT = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        ("--help", "flint jinja2 yaml"),
+        ("export moodle ex --out bank.xml", "sympy numpy ziamath"),
+        ("render ex --student s --format pdf --out paper", "sympy numpy ziamath bs4"),
+    ],
+)
+def test_a_command_loads_only_what_it_uses(make_course, arguments, unused):
+    code = f"{REPORT}; from grader.cli import main; main()"
+    command = [sys.executable, "-c", code, *arguments.split()]
+    root = make_course(EXERCISE).root
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
+    assert "click" in done.stderr.split()
+    assert set(unused.split()).isdisjoint(done.stderr.split())
