@@ -166,7 +166,7 @@ def _assign(
 ) -> tuple[dict[str, Override], dict[str, list[str]], list[Unowned]]:
     decided: dict[str, Override] = {}
     names: dict[str, list[str]] = {}
-    unowned = []
+    unowned: list[Unowned] = []
     for id, override in overrides.students.items():
         if student := directory.by_id.get(fold(id)):
             if decided.setdefault(student.id, override) is not override:

@@ -24,7 +24,8 @@ from grader.core.jobs import FORKS, default_jobs, jobs_that_fit, memory_of
 from grader.course.loader import Course
 from grader.render.templates import environment
 
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 # How long one task may take, without and with code to run.
 SECONDS, CODE_SECONDS = 60, 600
 _SECONDS_BETWEEN_MEASURES = 0.25

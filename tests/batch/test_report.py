@@ -3,6 +3,7 @@
 import html
 import random
 import re
+from itertools import cycle
 from math import exp, sqrt, tanh
 
 import pytest
@@ -80,12 +81,15 @@ PLANTED = {
 }
 
 
-@pytest.mark.parametrize("name", PLANTED)
-def test_a_planted_method_is_found_and_its_entry_works(room, name):
+# Under `reveal: marks`, the stored marks have no diagnoses, so the search must make them again.
+@pytest.mark.parametrize(
+    ("name", "reveal"), list(zip(PLANTED, cycle(["marks", "feedback"]), strict=False))
+)
+def test_a_planted_method_is_found_and_its_entry_works(room, name, reveal):
     part, method = PLANTED[name]
     dice = random.Random(1)
     write(room, part)
-    room.quiz("reveal: marks")
+    room.quiz(f"reveal: {reveal}")
 
     def answer(at, _, *params):
         return method(*(params if at < 8 else (dice.uniform(3, 9) for _ in params)))
