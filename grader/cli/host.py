@@ -49,8 +49,6 @@ def host(
     workers: int | None,
 ) -> None:
     """Serve the course to its class."""
-    if sys.platform == "win32":
-        raise GraderError("Hosting needs Linux or macOS. On Windows, run it in WSL.")
     if url and not is_site(url):
         raise click.BadParameter(
             "Give it as https://HOST or https://HOST/PATH.", param_hint="--url"
@@ -163,7 +161,7 @@ def require_extra() -> None:
     from importlib.util import find_spec
 
     if sys.platform == "win32":
-        raise GraderError("Hosting needs Linux or macOS. On Windows, run it under WSL.")
+        raise GraderError("Hosting needs Linux or macOS. On Windows, run it in WSL.")
     if not all(map(find_spec, _NEEDS)):
         raise GraderError("Hosting needs its extra. In a clone, run: pip install '.[host]'")
 
