@@ -109,7 +109,7 @@ class Program:
         while self._restarts <= _RESTARTS:
             process = self._launch()
             try:
-                self._load(process)
+                self._watch_loading(process)
                 return process
             except Stopped:
                 process.close()
@@ -117,11 +117,20 @@ class Program:
         raise Stopped("not-loaded")
 
     def _launch(self) -> Process:
+        """A process that has begun to load the file."""
+        wanted = [
+            (index, statement.code, not _is_inert(statement.node))
+            for index, statement in enumerate(self.statements)
+            if index not in self._left_out
+        ]
+
         def ready(link: Link) -> Process:
             process = Process(link, self.job.megabytes, self.libraries)
             # These are imported already, but they go on to open files of their own.
             for name in self.libraries if link.chroot else ():
                 self._provide(link, name.partition(".")[0])
+            # It reads this only once it is confined, and then need not wait for the grader.
+            process.send(("load", self.job.file, wanted, self.siblings, self.job.banned))
             process.wait_until_ready()
             return process
 
@@ -137,15 +146,9 @@ class Program:
 
         provide(link.chroot, module, self.unreadable)
 
-    def _load(self, process: Process) -> None:
+    def _watch_loading(self, process: Process) -> None:
         faults = self.load_faults
         nodes = [statement.node for statement in self.statements]
-        wanted = [
-            (index, statement.code, not _is_inert(statement.node))
-            for index, statement in enumerate(self.statements)
-            if index not in self._left_out
-        ]
-        process.send(("load", self.job.file, wanted, self.siblings, self.job.banned))
         current, end = 0, process.used + LOADING_SECONDS
         limit = process.used + self.job.seconds
         try:

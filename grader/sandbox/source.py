@@ -16,6 +16,7 @@ from typing import NamedTuple
 from grader.core.errors import GraderError, Unreadable
 from grader.core.files import decode
 from grader.sandbox.cell_order import in_running_order
+from grader.sandbox.compiled_cache import CompiledCache
 from grader.sandbox.notebook import CELL_MARK, code_cells, is_notebook
 from grader.sandbox.syntax import (
     MAX_CHARACTERS,
@@ -30,9 +31,6 @@ from grader.sandbox.syntax import (
 )
 
 _MAX_SIBLINGS = 50
-# A syntax tree takes hundreds of bytes for a character, so what is kept is limited by length.
-_MOST_KEPT_CHARACTERS = MAX_CHARACTERS + MAX_TOTAL_CHARACTERS
-_MOST_KEPT_FILES = 128
 _UNUSUAL = re.compile(r"[^ -~\n\t]")
 _CODING_LINE = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=]")
 # What a block that does not parse was meant to define, even if `def` is misspelt or left out.
@@ -49,10 +47,6 @@ class Statement(NamedTuple):
     defines: set[str]
     # For a block with a syntax error: what to tell its writer. `node` then raises the error.
     fault: str = ""
-
-
-# By file and text, least recently used first.
-_kept: dict[tuple[str, str], tuple[Statement, ...]] = {}
 
 
 @lru_cache(maxsize=4)
@@ -102,18 +96,10 @@ def position(text: str, line: int) -> str:
 def statements_of(file: str, text: str) -> tuple[Statement, ...]:
     """Raises `Unreadable` if the text is too long, too deeply nested or not text at all."""
     check_size(len(text))
-    with compiling():
-        if kept := _kept.pop((file, text), None):
-            return _kept.setdefault((file, text), kept)
-        statements = _kept[file, text] = _statements(file, text)
-        while (
-            len(_kept) > _MOST_KEPT_FILES
-            or sum(len(each) for _, each in _kept) > _MOST_KEPT_CHARACTERS
-        ):
-            del _kept[next(iter(_kept))]
-    return statements
+    return _cache.get(file, text)
 
 
+@compiling()
 def _statements(file: str, text: str) -> tuple[Statement, ...]:
     if "\0" in text:
         raise Unreadable("This is not Python code: it holds null bytes.")
@@ -126,6 +112,9 @@ def _statements(file: str, text: str) -> tuple[Statement, ...]:
         raise Unreadable(f"This is not Python code: {error}.") from None
     except (RecursionError, MemoryError):
         raise Unreadable("The code is nested too deeply for Python to read.") from None
+
+
+_cache = CompiledCache(_statements, files=128, characters=MAX_CHARACTERS + MAX_TOTAL_CHARACTERS)
 
 
 def _around_errors(file: str, text: str) -> tuple[Statement, ...]:

@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from pathlib import PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -129,12 +128,10 @@ def _read(form: CodeForm, source: Source, files: Mapping[str, bytes]) -> Source:
 
 def _importable(name: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """The other files by the names that an import looks for. Those in the same folder win."""
-    folder = PurePosixPath(name).parent
+    folder, is_text = name.rpartition("/")[0], name.endswith(".txt")
 
     def rank(other: str) -> tuple[bool, bool]:
-        return PurePosixPath(other).parent == folder, other.endswith(".txt") == name.endswith(
-            ".txt"
-        )
+        return other.rpartition("/")[0] == folder, other.endswith(".txt") == is_text
 
     others = sorted((other for other in reversed([*files]) if other != name), key=rank)
     return {_base(other).removesuffix(".txt"): files[other] for other in others}

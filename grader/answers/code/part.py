@@ -2,10 +2,8 @@
 
 import keyword
 import re
-import sys
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
-from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
@@ -17,16 +15,15 @@ from grader.answers.code import cases as code_cases
 from grader.answers.code.cases import Case, Generated
 from grader.answers.code.compare import tolerance_of
 from grader.answers.code.form import CodeForm, Written
-from grader.answers.code.reach import reached
-from grader.answers.code.reference import Mutation, Solver, beside
+from grader.answers.code.reference import Mutation, Solver
 from grader.answers.code.scenarios import Run, Scenario
-from grader.answers.code.verdict import Observed, Scoring, Tested, judge
+from grader.answers.code.verdict import Observed, Scoring, judge
 from grader.answers.fields import Arguments, Expr, Word, fault
 from grader.core.errors import Problem, Unreadable
 from grader.core.results import Verdict
 from grader.maths.expressions import lookup, names_in
 from grader.sandbox.library import is_installed
-from grader.sandbox.source import siblings_of, statements_of
+from grader.sandbox.source import statements_of
 
 
 class CodeKey(Struct, frozen=True):
@@ -70,7 +67,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         force_setattr(self, "function", self.function or self.class_name)
 
     @property
-    def _noun(self) -> str:
+    def noun(self) -> str:
         return "class" if self.class_name else "function"
 
     @property
@@ -85,7 +82,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         if not self.function:
             return
         if not self.function.isidentifier() or keyword.iskeyword(self.function):
-            yield problem(self.function, f"Give just the {self._noun}'s name, with no brackets.")
+            yield problem(self.function, f"Give just the {self.noun}'s name, with no brackets.")
         elif self.class_name not in ("", self.function):
             yield problem(self.class_name, "Give `function` or `class`, but not both.")
         elif not self.answer and (sources or compared or not self.model):
@@ -131,7 +128,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
             starter = class_starter(self.function, self._model(self._reference(setting), setting))
         else:
             starter = starter_for(self.function, self._reference(setting), self.model)
-        sentences = [f"Write the {self._noun} {self.function} in {self.file}."]
+        sentences = [f"Write the {self.noun} {self.function} in {self.file}."]
         sentences += banned.instruction(self.banned)
         if self.mutation == "forbidden":
             sentences.append("Do not change its arguments.")
@@ -169,7 +166,7 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         for number, run in enumerate(runs, 1):
             cases += [] if run.scenario.gradient else run.cases(number)
         if cases and not callable(solver.reference):
-            raise fault(self.answer or self.function, f"This must name a reference {self._noun}.")
+            raise fault(self.answer or self.function, f"This must name a reference {self.noun}.")
         gradients = tuple(run for run in runs if run.scenario.gradient)
         return CodeKey(solver, tuple(sorted(cases, key=lambda c: c.hidden)), gradients, setting)
 
@@ -183,86 +180,19 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         return replace(self, answer=answer)
 
     def observe(self, value: Written, key: CodeKey, workspace: Workspace) -> Observed:
-        from grader.sandbox.launch import SandboxError, Unconfinable
+        # Imported here, since reading and rendering a part need no sandbox.
+        from grader.answers.code.observing import observe
 
         code_cases.check(key.cases, self.mutation)
         if value.untouched:
             return Observed(instead=Verdict("blank"))
-        try:
-            return self._run(value, key, workspace)
-        except Unconfinable as error:
-            where = "" if sys.platform == "linux" else " on Linux, or"
-            advice = f"Grade it{where} with --trust-code if you trust it."
-            reason = f"This code was not run, because it cannot be confined here: {error}. {advice}"
-            return Observed(instead=Verdict("review", reason, "unconfined"))
-        except SandboxError as error:
-            reason = f"This code could not be run, through no fault of its own: {error}."
-            return Observed(instead=Verdict("review", reason, "sandbox"))
+        return observe(self, value, key, workspace)
 
-    def _run(self, written: Written, key: CodeKey, workspace: Workspace) -> Observed:
-        from grader.answers.code import running
-        from grader.sandbox.calls import Job
-        from grader.sandbox.program import Program
-
-        job = Job(
-            file=str(self.file),
-            text=written.text,
-            seconds=self.seconds,
-            megabytes=self.megabytes,
-            banned=banned.modules(self.banned),
-            siblings=siblings_of(self.file, written.text, written.beside),
-            private=tuple(map(str, workspace.private)),
-            trusted=workspace.trust_code,
-            data=key.solver.data,
-            libraries=(*map(str, self.libraries), *(["torch"] if self.tensors else [])),
-            arrays=self.arrays or self.tensors,
-        )
-        name = str(self.function)
-        own = partial(reached, job.file, job.text, siblings=job.siblings, members=self._members())
-        if banned.needs_reading(self.banned) and (breach := banned.breach(self.banned, own(name))):
-            return Observed(instead=breach)
-        reach = partial(own, name, *(other for each in self.scenarios for other in each.student))
-        if job not in workspace.memo:
-            workspace.memo[job] = Program(job, partial(beside, job.data))
-        program, single = workspace.memo[job], running.works_in_float32(job, reach)
-        refusals = program.refusals
-        outcomes = running.run_cases(program, name, key.cases, self._scoring(single))
-        tests: list[Tested] = []
-        if key.gradients:
-            from grader.answers.code.gradient import check_gradients
-
-            tests += check_gradients(key.gradients, program, single)
-        if self.tests:
-            from grader.answers.code.tests import run_tests
-
-            tests += run_tests(self.tests, job, self.write(key), key.setting, self.mutation)
-        faults = dict(program.load_faults)
-        finished = all(o.kind == "returned" for o in outcomes) and all(t.passed for t in tests)
-        return Observed(
-            job,
-            name,
-            key.cases,
-            tuple(outcomes),
-            running.faults_to_show(job, name, reach, faults),
-            tuple(tests),
-            lacking=() if finished and not faults else running.lacking(job, reach(), faults),
-            refused=program.refusals > refusals
-            or any(test.refused for test in tests)
-            or running.refused_quietly(job, reach, faults),
-            single=single,
-            noun=self._noun,
-        )
-
-    def _members(self) -> frozenset[str] | None:
-        """The methods that are called from outside. Tests could call any."""
-        steps = (s for each in self.scenarios for s in scenarios.steps_of(each, self.function))
-        return None if self.tests else frozenset[str]().union(*(step.members for step in steps))
-
-    def _scoring(self, single: bool) -> Scoring:
+    def scoring(self, single: bool) -> Scoring:
         return Scoring(tolerance_of(self.tolerance), self.all_or_nothing, self.mutation, single)
 
     def compare(self, value: Observed, key: CodeKey) -> Sequence[Verdict]:
-        return [value.instead or judge(value, key.cases, self._scoring(value.single))]
+        return [value.instead or judge(value, key.cases, self.scoring(value.single))]
 
     def write(self, key: CodeKey) -> str:
         code_cases.check(key.cases, self.mutation)
