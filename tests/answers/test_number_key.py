@@ -213,6 +213,20 @@ def test_a_librarys_last_bits_decide_no_mark(course_of, mark, result, options, r
     assert statuses == ["correct", "incorrect"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "typed", "status"),
+    [
+        ("cos(pi / 6)", "√3/2", "correct"),
+        ("cos(pi / 6)", "√3/2 + 10^-17", "incorrect"),
+        ("cos(pi / 6)", "0.866025403784", "incorrect"),
+        ("sigmoid(1)", "e/(1 + e)", "review"),
+    ],
+)
+def test_arithmetic_against_an_irrational_key(course_of, mark, answer, typed, status):
+    course = course_of({"a": number(answer, calculator=True)}, NUMPY)
+    assert mark(course, {"a": typed})["a"].status == status
+
+
 @pytest.mark.parametrize("source", ["sigmoid", "scaled", "lambda x: 0.5 * w * sigmoid(x) * pi"])
 def test_code_and_plots_get_plain_floats(course_of, source):
     names = variant_of(course_of({"a": number("1")}, params={"w": 0.1})).keys.names

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from grader.answers.number.key import NumberKey
 from grader.core.results import Verdict
+from grader.maths.exact import digits_of
 from grader.maths.numbers import Typed
 from grader.maths.precision import Precision, in_units
 
@@ -19,6 +20,7 @@ _WRONG = Verdict("incorrect", "This is not the right value.")
 _CLOSE = 0.01
 # The same for a short decimal, which another method seldom gives.
 _PADDED = 0.12
+_FLOAT_ERROR = 1e-12
 
 
 class _Pair(Struct, frozen=True, gc=False):
@@ -43,6 +45,13 @@ def compare_number(typed: Typed, expected: NumberKey, precision: Precision) -> V
         message = "The key was worked out in floats, which cannot judge so small a value."
         return Verdict("review", message, "float-key")
     miss = gap / size if gap < 1000 * size else 1000
+    if miss < _FLOAT_ERROR and precision.exact and not expected.exact and typed.place is None:
+        # Arithmetic such as √3/2 can be an irrational key exactly.
+        if expected.rough:
+            message = "The key was worked out in floats, which cannot tell if this is exact."
+            return Verdict("review", message, "float-key")
+        if abs(value - digits_of(expected.computed).value) * 10**20 < abs(key):
+            return CORRECT
     found = _diagnosis(typed, key, _Pair(a * d, c * b, b * d), precision, miss) if a else _WRONG
     return replace(found, miss=miss)
 
