@@ -182,6 +182,7 @@ def test_an_id_cannot_lead_out_of_the_folder(site, tmp_path):
 
 SAVE_UNTIL_KILLED = """
 import pathlib, sys, time
+from grader.core import files
 from grader.web.local.folder import Change
 from grader.web.local.site import Options, Site
 
@@ -194,7 +195,7 @@ def write_half(path, data):
 root, out = map(pathlib.Path, sys.argv[1:])
 folder = Site(Options(root, out, "sample-1")).current.open("quiz", "drill", "").folder
 folder.save([Change("drill/product", "1", ("",))])
-pathlib.Path.write_bytes = write_half
+files._write = write_half
 folder.save([Change("drill/product", "2", ("1",))])
 """
 
