@@ -98,6 +98,7 @@ def publish(
             advice = " To publish it as it is, add --despite-audit." if found.version else ""
             raise GraderError(*found.problems, f"Nothing was published.{advice}")
         lines = [f"Changed: {', '.join(found.files) or 'nothing'}"]
+        lines += (f"Accepted: {doubt}" for doubt in found.doubts if despite_audit)
         lines += (f"{quiz} will no longer be served." for quiz in found.removed)
         lines += (
             f"{each.quiz}: {each.student.id}: {show_score(each.before)} -> "

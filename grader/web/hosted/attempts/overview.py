@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from grader.core.results import as_score
 from grader.web.hosted.accounts.people import Person
-from grader.web.hosted.attempts.progress import is_closed_for_all
+from grader.web.hosted.attempts.reading import is_closed_for_all
 from grader.web.hosted.attempts.upkeep import current_progress
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.windows import Allowance, QuizRules, Switch, Window, window_of

@@ -1,38 +1,23 @@
 """Where one person stands in one quiz, as read from the database at one moment."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, and_, bindparam, exists, false, func, select
 
-from grader.core.ids import fold
 from grader.core.results import Mark, Reveal, total
 from grader.course.model import Quiz
 from grader.marking.hand import HandMark
 from grader.web.hosted.accounts.people import Person
 from grader.web.hosted.attempts.work import TryTexts, Work
-from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.courses import SERVED_VERSION, HostedCourse
+from grader.web.hosted.course.courses import HostedCourse
 from grader.web.hosted.course.windows import (
     Allowance,
     QuizRules,
     Switch,
     Window,
     earliest,
-    window_of,
 )
 from grader.web.hosted.refusals import NotFound
-from grader.web.hosted.storage.tables.core import (
-    allowances,
-    attempts,
-    doubts,
-    grades,
-    people,
-    quiz_states,
-    tries,
-)
 
 if TYPE_CHECKING:
     from grader.web.hosted.attempts.scoring import Grade
@@ -175,131 +160,6 @@ def _is_full(marks: tuple[Mark, ...]) -> bool:
     return total(mark.score or 0 for mark in marks) >= total(mark.max_score for mark in marks)
 
 
-def _of_person(table: Any) -> Any:
-    return and_(table.c.person == bindparam("person"), table.c.quiz == bindparam("quiz"))
-
-
-_OWN_ATTEMPTS = and_(_of_person(attempts), attempts.c.trial == bindparam("trial"))
-# A row for each attempt, or one without. Every request reads this, so it is one round trip.
-_HEAD = (
-    select(
-        people.c.changes,
-        SERVED_VERSION.scalar_subquery().label("version"),
-        exists(doubts.c.key).label("has_doubts"),
-        *quiz_states.c["state", "since"],
-        quiz_states.c.generation.label("quiz_generation"),
-        *(allowances.c[name] for name in Allowance.__struct_fields__),
-        *grades.c["standing", "score_so_far"],
-        attempts,
-    )
-    .outerjoin_from(people, quiz_states, quiz_states.c.quiz == bindparam("quiz"))
-    .outerjoin(allowances, _of_person(allowances))
-    .outerjoin(grades, _of_person(grades))
-    .outerjoin(attempts, _OWN_ATTEMPTS)
-    .where(people.c.key == bindparam("person"))
-    .order_by(attempts.c.number)
-)
-_ALL_TRIES = select(tries).join(attempts).where(_OWN_ATTEMPTS)
-_LIVE_TRIES = _ALL_TRIES.where(tries.c.outdone == false())
-_LAST_EXTENSION = select(func.max(allowances.c.due)).where(allowances.c.quiz == bindparam("quiz"))
-_decode = msgspec.json.decode
-_MARKS = msgspec.json.Decoder(tuple[Mark, ...])
-_HAND_MARKS = msgspec.json.Decoder(dict[str, HandMark])
-
-
-def read_progress(
-    classroom: Classroom,
-    db: Connection,
-    person: Person,
-    quiz: str,
-    now: float,
-    whole: bool = False,
-    published: HostedCourse | None = None,
-) -> Progress:
-    """As stored, and whatever the quiz's state. `whole` includes the tries that are outdone.
-
-    `published` stands in for the one being served.
-    """
-    trial = person.role != "student"
-    ids = {"person": person.key, "quiz": fold(quiz).replace("\0", ""), "trial": trial}
-    # First, so that a change between these statements shows in `changes`.
-    rows = db.execute(_HEAD, ids).all()
-    head = rows[0]
-    published = published or classroom.courses.load(db, head.version)
-    if (rules := published.rules.get(fold(quiz))) is None:
-        raise no_such_quiz()
-    switch, allowance = Switch(head.state, head.since), Allowance()
-    if head.excused is not None:
-        allowance = Allowance(*(getattr(head, name) for name in Allowance.__struct_fields__))
-    rows = [row for row in rows if row.key is not None]
-    made = db.execute(_ALL_TRIES if whole else _LIVE_TRIES, ids).all() if rows else []
-    progress = Progress(
-        person=person,
-        now=now,
-        published=published,
-        rules=rules,
-        switch=switch,
-        allowance=allowance,
-        window=window_of(rules, switch, allowance.due, now),
-        changes=head.changes,
-        generation=head.quiz_generation or 0,
-        attempts=[_attempt(classroom, db, row, person, made) for row in rows],
-        whole=whole,
-        stored_standing=head.standing,
-        stored_score=head.score_so_far,
-    )
-    if head.has_doubts:
-        progress.doubted = frozenset(db.scalars(select(doubts.c.exercise)))
-    if rules.settings.reveal_after_due and progress.window.state == "closed":
-        progress.closed_for_all = is_closed_for_all(db, rules, switch, now)
-    return progress
-
-
-def is_closed_for_all(db: Connection, rules: QuizRules, switch: Switch, now: float) -> bool:
-    extension = db.scalar(_LAST_EXTENSION, {"quiz": fold(rules.name)})
-    return window_of(rules, switch, extension, now).state == "closed"
-
-
 def no_such_quiz() -> NotFound:
     """The same for a quiz that is hidden as for one that does not exist."""
     return NotFound("There is no such quiz, or it is not open yet.")
-
-
-def _attempt(
-    classroom: Classroom, db: Connection, row: Any, person: Person, made: Sequence[Any]
-) -> AttemptRecord:
-    exercises = _decode(row.exercises)
-    for version in {*exercises.values()}:
-        classroom.courses.load(db, version)
-    own = (_try(each) for each in made if each.attempt == row.key)
-    return AttemptRecord(
-        key=row.key,
-        student=person.id,
-        quiz=row.quiz,
-        number=row.number,
-        trial=row.trial,
-        exercises=exercises,
-        generation=row.generation,
-        started=row.started,
-        closes=row.closes,
-        ended=row.ended,
-        handed_in=row.handed_in,
-        late_by_exercise=row.late_by_exercise,
-        work=_decode(row.work, type=Work),
-        revision=row.revision,
-        tries=sorted(own, key=lambda each: (each.number, each.exercise)),
-    )
-
-
-def _try(row: Any) -> Try:
-    return Try(
-        key=row.key,
-        exercise=row.exercise,
-        number=row.number,
-        made=row.made,
-        version=row.version,
-        texts=_decode(row.texts, type=TryTexts),
-        marks=None if row.marks is None else _MARKS.decode(row.marks),
-        hand_marks=_HAND_MARKS.decode(row.hand_marks),
-        outdone=row.outdone,
-    )

@@ -12,7 +12,8 @@ from sqlalchemy import Connection, bindparam, insert, update
 from grader.core.ids import fold
 from grader.core.inert import inert
 from grader.web.hosted.accounts.people import Person
-from grader.web.hosted.attempts.progress import AttemptRecord, Progress, Try, read_progress
+from grader.web.hosted.attempts.progress import AttemptRecord, Progress, Try
+from grader.web.hosted.attempts.reading import read_progress
 from grader.web.hosted.attempts.scoring import Grade, flag_outdone, grade_of
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.refusals import Unavailable

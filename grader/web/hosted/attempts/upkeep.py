@@ -16,8 +16,8 @@ from grader.web.hosted.attempts.progress import (
     Progress,
     Try,
     no_such_quiz,
-    read_progress,
 )
+from grader.web.hosted.attempts.reading import read_progress
 from grader.web.hosted.attempts.store import LogCause, change
 from grader.web.hosted.attempts.try_marks import is_new, mark_unless_code
 from grader.web.hosted.attempts.work import TryTexts

@@ -14,7 +14,7 @@ from grader.core.inert import inert
 from grader.course.snapshot import course_files as names_in
 from grader.grading.records import Standing
 from grader.web.hosted.accounts.people import PERSONS, Person
-from grader.web.hosted.attempts.progress import read_progress
+from grader.web.hosted.attempts.reading import read_progress
 from grader.web.hosted.attempts.scoring import grade_of
 from grader.web.hosted.attempts.staff import next_generation
 from grader.web.hosted.attempts.store import LogCause

@@ -159,7 +159,8 @@ def test_a_key_that_marks_wrongly_holds_its_grades_until_they_are_accepted(host,
     assert standings(hosted) == ["review", "graded"]
     refused = cli("publish", "--course", hosted.root)
     assert (refused.exit_code, "which is marked correct" in refused.output) == (2, True)
-    assert cli("publish", "--course", hosted.root, "--despite-audit").exit_code == 0
+    accepted = cli("publish", "--course", hosted.root, "--despite-audit")
+    assert (accepted.exit_code, "Accepted: exercises/seven.yaml" in accepted.output) == (0, True)
     assert standings(hosted) == ["graded", "graded"]
 
 
