@@ -147,8 +147,8 @@ def _serve(pipe: Connection, setup: MarkerSetup, course: Course | None, seconds:
 def _tune_process() -> None:
     # Ctrl-C ends a worker at once and quietly. Its files are whole at every moment.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Marking makes many objects and few cycles.
-    gc.set_threshold(20_000)
+    # Marking makes many objects and few cycles, and what lasts is libraries and caches.
+    gc.set_threshold(20_000, 100)
     gc.freeze()
     if sys.platform == "linux":
         # Student code then finishes its calls before the worker wakes, rather than taking turns.
