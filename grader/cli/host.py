@@ -164,7 +164,7 @@ def require_extra() -> None:
     if sys.platform == "win32":
         raise GraderError("Hosting needs Linux or macOS. On Windows, run it in WSL.")
     if not all(map(find_spec, _NEEDS)):
-        raise GraderError("Hosting needs its extra. In a clone, run: pip install '.[host]'")
+        raise GraderError('Hosting needs its extra. In a clone, run: pip install ".[host]"')
 
 
 def _classroom(root: Path | None, database: str | None, url: str = "") -> "Classroom":

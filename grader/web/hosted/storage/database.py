@@ -44,7 +44,7 @@ class Database:
             )
         except ImportError:
             raise GraderError(
-                "In a clone, install the driver with: pip install '.[postgres]'"
+                'In a clone, install the driver with: pip install ".[postgres]"'
             ) from None
         self._writer = threading.Lock()
         if self.is_sqlite:
