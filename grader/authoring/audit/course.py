@@ -30,9 +30,10 @@ def audit_quizzes(course: Course, names: Sequence[str]) -> list[Finding]:
 def audit_course(
     course: Course, ids: Sequence[str], size: int = SAMPLE, quizzes: Sequence[str] | None = None
 ) -> list[list[Finding]]:
-    """What `audit_quizzes` finds, if `quizzes` is given, and then each exercise's findings."""
-    audits: list[_Audit] = [] if quizzes is None else [partial(audit_quizzes, names=quizzes)]
-    audits += (partial(audit_exercise, id=id, size=size) for id in ids)
+    """Each exercise's findings and then, if `quizzes` is given, what `audit_quizzes` finds."""
+    audits: list[_Audit] = [partial(audit_exercise, id=id, size=size) for id in ids]
+    if quizzes is not None:
+        audits.append(partial(audit_quizzes, names=quizzes))
     return map_on_cores(_Auditor(course), audits, worth_a_start=4)
 
 
