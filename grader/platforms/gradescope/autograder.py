@@ -19,7 +19,6 @@ def autograder_zip(course: Course, quiz: str, student_id: str | None) -> tuple[b
     quiz, _, plans = course.quiz(quiz)
     if unlisted := list(unlisted_plugins(course.root, plans.values())):
         raise CourseError(*unlisted)
-    points = _rehearse(course, quiz)
     content = {
         f"course/{name}": (course.root / name).read_bytes()
         for name in (*course.files.names, "requirements.txt")
@@ -30,8 +29,10 @@ def autograder_zip(course: Course, quiz: str, student_id: str | None) -> tuple[b
         for name, data in content.items():
             files.write_atomically(Path(copy, name), data)
         try:
-            _rehearse(Course(Path(copy, "course").resolve()), quiz)
+            points = _rehearse(Course(Path(copy, "course").resolve()), quiz)
         except CourseError as error:
+            # Raises if the fault is the course's own.
+            _rehearse(course, quiz)
             cause = "The quiz needs a file that the zip would lack. Move it into exercises/."
             raise CourseError(cause, *error.problems) from error
     wheel, data = own_wheel()
