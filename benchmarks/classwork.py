@@ -15,12 +15,11 @@ from typing import NamedTuple
 import psutil
 
 import grader
-from benchmarks.figures import Figure
+from benchmarks.figures import ROOT, Figure
 from grader.core.jobs import memory_of
 from grader.render.sheet import write_sheet
 from grader.render.view import view_paper
 
-ROOT = Path(__file__).parent.parent
 QUIZ = "activations"
 # Each class's size, and whether all of its answers are wrong.
 CLASSES = ((30, False), (1_000, False), (1_000, True), (10_000, False))

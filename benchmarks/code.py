@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.figures import Figure, time_command
+from benchmarks.figures import GRADER, Figure, time_command
 from reference import activations
 
 STUDENTS = 500
@@ -88,7 +88,7 @@ def set_up(root: Path, imports: str) -> None:
     write(root / "course/exercises/five.yaml", json.dumps({"parts": parts}))
     write(root / "course/reference/activations.py", Path(activations.__file__).read_text())
     for number in range(STUDENTS):
-        sign, alpha = "-" * (number % 5 != 1), 0.1 if number % 5 == 2 else 0.01
+        sign, alpha = "" if number % 5 == 1 else "-", 0.1 if number % 5 == 2 else 0.01
         text = imports + SOLUTION.format(number=number, sign=sign, alpha=alpha)
         write(root / f"class/sample-{number}/solution.py", text)
     rows = [
@@ -101,7 +101,6 @@ def set_up(root: Path, imports: str) -> None:
 
 def compare(root: Path, with_sklearn: bool) -> Iterator[Figure]:
     sample = SKLEARN_SAMPLE if with_sklearn else PEER_SAMPLE
-    command = Path(sys.executable).with_name("grader")
     options = ["--course", root / "course", "--quiz", "five"]
 
     start = time.perf_counter()
@@ -112,7 +111,7 @@ def compare(root: Path, with_sklearn: bool) -> Iterator[Figure]:
     peer = (time.perf_counter() - start) * 1000 / sample
 
     start = time.perf_counter()
-    run = [command, "grade-class", root / "class", *options, "--out", root / "out", "--jobs", "1"]
+    run = [GRADER, "grade-class", root / "class", *options, "--out", root / "out", "--jobs", "1"]
     subprocess.run(run, check=True, capture_output=True)
     ours = (time.perf_counter() - start) * 1000 / STUDENTS
     results = (root / f"out/results/sample-{number}.json" for number in range(sample))
@@ -127,7 +126,7 @@ def compare(root: Path, with_sklearn: bool) -> Iterator[Figure]:
 
     # Without the plugins of this environment, which would slow it down.
     plain = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
-    cold = [command, "grade", root / "class/sample-0", *options, "--student", "sample-0"]
+    cold = [GRADER, "grade", root / "class/sample-0", *options, "--student", "sample-0"]
     baseline = time_command(plain, cwd=root / "plain")
     yield Figure("Code: one cold `grader grade`", time_command(cold), "ms", "pytest", baseline, "1")
 

@@ -14,10 +14,8 @@ from statistics import median
 
 import grader
 from benchmarks.classwork import QUIZ, write_class
-from benchmarks.figures import Figure, time_command, time_once
+from benchmarks.figures import GRADER, ROOT, Figure, time_command, time_once
 
-ROOT = Path(__file__).parent.parent
-GRADER = Path(sys.executable).with_name("grader")
 SAMPLE = ROOT / "examples" / "submissions" / "slips"
 FORMATS = ("md", "html", "pdf")
 ROSTER = 300
@@ -25,7 +23,7 @@ EXPORTS = ("gradescope", "moodle", "qti")
 SYMPY = "import sympy"
 
 
-def grow(folder: Path, size: int) -> Path:
+def grow(folder: Path, size: int = 0) -> Path:
     """The bundled course, with copies of its written exercises under new ids."""
     for name in ("exercises", "reference"):
         shutil.copytree(ROOT / name, folder / name)
@@ -54,9 +52,11 @@ def _api(root: Path) -> float:
 def _commands(work: Path, roster: Path) -> dict[str, list[str | Path]]:
     """Each starts with a program's name, and writes only below `out`."""
     render = ["grader", "render", QUIZ, "--out", "out", "--format"]
+    # Without the other plugins of this environment, which take longer to load than ours to run.
+    pytest = ["pytest", "--disable-plugin-autoload", "-p", "grader", "-p", "no:cacheprovider"]
     return {
         "`grade`": ["grader", "grade", work],
-        "`pytest --submission`": ["pytest", "-p", "no:cacheprovider", f"--submission={work}"],
+        "`pytest --submission`": [*pytest, f"--submission={work}"],
         "`validate`": ["grader", "validate", work],
         **{f"`render`, {kind}": [*render, kind, "--student", "sample"] for kind in FORMATS},
         **{f"`render`, {kind}, {ROSTER}": [*render, kind, "--roster", roster] for kind in FORMATS},
@@ -87,7 +87,7 @@ def _against(other: Path, scratch: Path, roster: Path) -> Iterator[Figure]:
 
 
 def _courses(scratch: Path, roster: Path) -> Iterator[Figure]:
-    small, large = grow(scratch / "small", 0), grow(scratch / "large", 500)
+    small, large = grow(scratch / "small"), grow(scratch / "large", 500)
     for name, command in _commands(SAMPLE.with_name("perfect"), roster).items():
         spent = _time(GRADER.parent, command, small)
         if roster in command:

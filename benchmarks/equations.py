@@ -65,9 +65,7 @@ def run(families: list[Family], common: dict[str, object], constants: list[str])
 
 
 def measure() -> Iterator[Figure]:
-    # Its own constants, so that nothing is cached from the formulas' benchmark.
-    rows = symbolic.rows(symbolic.ACTIVATIONS + symbolic.GENERAL, ("6", "7", "13"))
-    scalar, _ = symbolic.run(symbolic.ours, rows)
+    scalar = symbolic.scalar_mean()
     for name, families, common in [
         ("equation", EQUATIONS, {"type": "equation"}),
         ("set", SETS, {"type": "set"}),

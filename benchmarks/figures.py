@@ -1,11 +1,16 @@
 """What every benchmark reports, and how whole commands are timed."""
 
+import os
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+ROOT = Path(__file__).parent.parent
+GRADER = Path(sys.executable).with_name("grader")
 
 
 class Figure(NamedTuple):
@@ -19,10 +24,10 @@ class Figure(NamedTuple):
     target: str = ""
 
 
-def time_once(command: Sequence[str | Path], cwd: Path | None = None) -> float:
+def time_once(command: Sequence[str | Path], cwd: Path | None = None, **variables: str) -> float:
     """Wall-clock milliseconds."""
     start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, check=True, capture_output=True)
+    subprocess.run(command, cwd=cwd, env=os.environ | variables, check=True, capture_output=True)
     return (time.perf_counter() - start) * 1000
 
 

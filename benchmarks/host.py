@@ -4,17 +4,14 @@ It is measured on SQLite, and on a PostgreSQL server on loopback if that is inst
 """
 
 import json
-import os
-import re
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
 from itertools import count
@@ -24,14 +21,13 @@ from typing import Any
 
 from sqlalchemy import insert, select
 
-from benchmarks.figures import Figure
+from benchmarks.figures import ROOT, Figure
+from benchmarks.server import Server, free_port, send, serving
 from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.classroom import Classroom
-from grader.web.hosted.course.publishing import publish
 from grader.web.hosted.storage.tables import core as tables
 from tests.web.hosted.postgres import Postgres, programs
 
-ROOT = Path(__file__).parent.parent
 CLIENTS, CLASS, LARGE_CLASS, SECONDS = 8, 300, 10_000, 3
 # PrairieLearn's checks a second, in a run where importing sympy and pytest took this long.
 RIVAL, RIVAL_IMPORT_SECONDS = {"numbers": 9.2, "derivative": 4.5}, 0.49
@@ -59,55 +55,6 @@ STUDENT_PAGES = ("/", "/quiz/numbers")
 _numbers = count()
 
 
-class _Server:
-    def __init__(self, pid: int, host: str) -> None:
-        self.pid, self.host = pid, host
-
-    def connect(self) -> "closing[HTTPConnection]":
-        return closing(HTTPConnection(self.host))
-
-    def _processes(self) -> list[Path]:
-        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-        return [Path(f"/proc/{pid}") for pid in (self.pid, *children)]
-
-    def cpu_seconds(self) -> float:
-        times = ((each / "stat").read_text().split()[13:15] for each in self._processes())
-        return sum(int(ticks) for pair in times for ticks in pair) / os.sysconf("SC_CLK_TCK")
-
-    def megabytes(self, kind: str) -> float:
-        texts = ((each / "smaps_rollup").read_text() for each in self._processes())
-        return sum(int(re.findall(rf"^{kind}: +(\d+)", text, re.M)[0]) for text in texts) / 1024
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def _send(link: HTTPConnection, token: str, path: str, body: Any = None) -> bytes:
-    method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
-    link.request(method, path, data, {"Authorization": f"Bearer {token}"})
-    reply = link.getresponse()
-    content = reply.read()
-    assert reply.status < 400, (path, reply.status, content[:300])
-    return content
-
-
-@contextmanager
-def _serving(root: Path, database: str | None = None) -> Iterator[_Server]:
-    # Published beforehand, so that a new class's audit is not part of the figures.
-    with closing(Classroom(root, database).prepare()) as classroom:
-        publish(classroom, None, despite_audit=True)
-    command = [sys.executable, "-m", "grader", "host", "--port", "0", "--course", str(root)]
-    variables = os.environ | {"GRADER_DATABASE": database or ""}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as process:
-        try:
-            lines = (re.match(r"Serving at http://(\S+)/", line) for line in process.stdout or ())
-            yield _Server(process.pid, next(found[1] for found in lines if found))
-        finally:
-            process.terminate()
-
-
 class _Student:
     def __init__(self, token: str) -> None:
         self.token = token
@@ -115,7 +62,7 @@ class _Student:
 
     def through_the_api(self, link: HTTPConnection, quiz: str) -> bytes:
         answers = self._retype(quiz)
-        return _send(link, self.token, f"/api/v1/quizzes/{quiz}/check", {"answers": answers})
+        return send(link, self.token, f"/api/v1/quizzes/{quiz}/check", {"answers": answers})
 
     def through_the_page(self, link: HTTPConnection, quiz: str) -> bytes:
         """Check is pressed before the page has saved the answers."""
@@ -123,14 +70,14 @@ class _Student:
 
     def after_a_save(self, link: HTTPConnection, quiz: str) -> bytes:
         """The page saves in a pause in the typing, and Check is pressed later."""
-        _send(link, self.token, f"/quiz/{quiz}/save", {"attempt": 1, "changes": self._edits(quiz)})
+        send(link, self.token, f"/quiz/{quiz}/save", {"attempt": 1, "changes": self._edits(quiz)})
         return self._press_check(link, quiz, [])
 
     def _press_check(self, link: HTTPConnection, quiz: str, changes: list[Any]) -> bytes:
         (exercise,) = ANSWERS[quiz](0)
         texts = {name: text for name, text in self._typed.items() if name.startswith(exercise)}
         body = {"attempt": 1, "changes": changes, "exercise": exercise, "texts": texts}
-        return _send(link, self.token, f"/quiz/{quiz}/save", body)
+        return send(link, self.token, f"/quiz/{quiz}/save", body)
 
     def _edits(self, quiz: str) -> list[Any]:
         before = dict(self._typed)
@@ -148,7 +95,7 @@ class _Student:
         return answers
 
 
-def _checks(server: _Server, students: list[_Student], quiz: str, scale: float) -> Iterator[Figure]:
+def _checks(server: Server, students: list[_Student], quiz: str, scale: float) -> Iterator[Figure]:
     def check_until(end: float, way: Callable[..., bytes], own: list[_Student]) -> int:
         with server.connect() as link:
             for done in count():
@@ -159,7 +106,7 @@ def _checks(server: _Server, students: list[_Student], quiz: str, scale: float) 
 
     with server.connect() as link:
         for student in students:
-            _send(link, student.token, f"/api/v1/quizzes/{quiz}/start", {})
+            send(link, student.token, f"/api/v1/quizzes/{quiz}/start", {})
     shares = [students[at::CLIENTS] for at in range(CLIENTS)]
     ways = {
         "API": _Student.through_the_api,
@@ -177,13 +124,13 @@ def _checks(server: _Server, students: list[_Student], quiz: str, scale: float) 
         yield Figure("Server CPU for each", (server.cpu_seconds() - cpu) / done * 1e3, "ms")
 
 
-def _rush(server: _Server, tokens: list[str]) -> Iterator[Figure]:
+def _rush(server: Server, tokens: list[str]) -> Iterator[Figure]:
     def press_start(at: int) -> float:
         due = begun + 10 * at / len(tokens)
         time.sleep(max(0, due - time.perf_counter()))
         with server.connect() as link:
-            _send(link, tokens[at], "/quiz/exam/start", {})
-            assert b"data:image/svg" in _send(link, tokens[at], "/quiz/exam")
+            send(link, tokens[at], "/quiz/exam/start", {})
+            assert b"data:image/svg" in send(link, tokens[at], "/quiz/exam")
         return time.perf_counter() - due
 
     begun, cpu = time.perf_counter(), server.cpu_seconds()
@@ -194,14 +141,14 @@ def _rush(server: _Server, tokens: list[str]) -> Iterator[Figure]:
     yield Figure("Server CPU for each", (server.cpu_seconds() - cpu) / len(tokens) * 1e3, "ms")
 
 
-def _page_times(server: _Server, student: str, teacher: str) -> dict[str, float]:
+def _page_times(server: Server, student: str, teacher: str) -> dict[str, float]:
     asked = {f"{path} as a student": (student, path) for path in STUDENT_PAGES}
     asked |= {f"{path} as an instructor": (teacher, path) for path in STAFF_PAGES}
     times: dict[str, list[float]] = {name: [] for name in asked}
     with server.connect() as link:
         for name, (token, path) in [*asked.items()] * 40:
             start = time.perf_counter()
-            _send(link, token, path)
+            send(link, token, path)
             times[name].append(time.perf_counter() - start)
     # The quickest, which other work on the machine disturbs least.
     return {name: min(each) * 1e3 for name, each in times.items()}
@@ -255,7 +202,7 @@ def _measure(database: str | None, scale: float) -> Iterator[Figure]:
             students = [add_person(db, f"s{n}", "student") for n in range(CLASS)]
             tokens = [issue_token(db, each, time.time()) for each in students]
             teacher = issue_token(db, add_person(db, "teacher", "instructor"), time.time())
-        with closing(classroom), _serving(root, database) as server:
+        with closing(classroom), serving(root, database) as server:
             typists = [*map(_Student, tokens)]
             for quiz in ANSWERS:
                 yield from _checks(server, typists, quiz, scale)

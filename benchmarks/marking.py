@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.figures import Figure
-from benchmarks.host import _send, _Server, _serving
+from benchmarks.server import Server, send, serving
 from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.attempts import actions
 from grader.web.hosted.attempts.work import Changes
@@ -34,18 +34,18 @@ FIGURE = "figures: [{alt: A parabola, curves: {f: 'lambda x: a * x**2'}, x: {min
 ESSAY = "Step {0} gives $x_{{k+1}} = (1 - {0}\\eta) x_k$, which **grows** when it overshoots. " * 8
 
 
-def _mark(server: _Server, token: str, name: str) -> Iterator[Figure]:
+def _mark(server: Server, token: str, name: str) -> Iterator[Figure]:
     step = {"action": "next", "topic": "why::explain", "tab": "a", "entry": {"criteria": ["size"]}}
     times, cpu = [], server.cpu_seconds()
     with server.connect() as link:
         for _ in range(STEPS):
             start = time.perf_counter()
-            reply = json.loads(_send(link, token, "/class/week/marking", step))
+            reply = json.loads(send(link, token, "/class/week/marking", step))
             times.append((time.perf_counter() - start) * 1e3)
             step |= {"action": "save", "key": reply["key"], "seen": reply["seen"]}
             # The page asks for this while the marker reads.
             if reply.get("ahead"):
-                _send(link, token, "/class/week/marking", step | {"action": "ahead"})
+                send(link, token, "/class/week/marking", step | {"action": "ahead"})
     yield Figure(f"The next answer, {name}: median", median(times), "ms", target="50 ms")
     yield Figure("90th percentile", quantiles(times, n=10)[-1], "ms")
     yield Figure("Server CPU for each", (server.cpu_seconds() - cpu) / STEPS * 1e3, "ms")
@@ -66,10 +66,10 @@ def _measure(root: Path, size: int, figure: str) -> Iterator[Figure]:
             actions.save(classroom, student, "week", Changes(answers=answers))
             actions.hand_in(classroom, student, "week")
         name = f"{size:,} essays{' with a plot' if figure else ''}"
-        with _serving(root) as server:
+        with serving(root) as server:
             # A connection that is made while the server starts lacks its socket options.
             with server.connect() as link:
-                _send(link, token, "/")
+                send(link, token, "/")
             yield from _mark(server, token, name)
             release_marks(classroom, "week")
             yield from _mark(server, token, f"{name}, once released")

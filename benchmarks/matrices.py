@@ -1,9 +1,7 @@
 """Matrix answers, against simplifying the same difference on explicit matrices with sympy."""
 
-import signal
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +45,6 @@ def ours(key: str, answer: str) -> bool:
 
 
 def simplified(key: str, answer: str) -> bool:
-    def stop(*_: object) -> None:
-        raise TimeoutError
-
     def explicit(name: str, rows: int, columns: int) -> Any:
         return sympy.Matrix(rows, columns, sympy.symbols(f"{name}:{rows * columns}", real=True))
 
@@ -62,13 +57,8 @@ def simplified(key: str, answer: str) -> bool:
         "diag": lambda a: sympy.diag(*a),
         "multiply": sympy.matrix_multiply_elementwise,
     }
-    signal.signal(signal.SIGALRM, stop)
-    with suppress(TimeoutError):
-        signal.alarm(symbolic.CAP_SECONDS)
-        try:
-            return bool(sympy.simplify(eval(f"({answer}) - ({key})", names)).is_zero_matrix)
-        finally:
-            signal.alarm(0)
+    with symbolic.capped():
+        return bool(sympy.simplify(eval(f"({answer}) - ({key})", names)).is_zero_matrix)
     return False
 
 
@@ -102,7 +92,7 @@ def measure() -> Iterator[Figure]:
     cases = symbolic.rows(FAMILIES)
     ours("X w", "X^T y")
     (mean, right), (slow, fewer) = mean_time(ours, cases), mean_time(simplified, cases)
-    scalar, _ = symbolic.run(symbolic.ours, symbolic.rows(symbolic.ACTIVATIONS + symbolic.GENERAL))
+    scalar = symbolic.scalar_mean()
     yield Figure("One matrix answer, read and decided", mean, "ms", "simplify", slow, "1/100")
     yield Figure("The same", mean, "ms", "a scalar formula", scalar, "5 times")
     yield Figure(f"Right verdicts of {len(cases)}", right, "rows", "simplify", fewer, "all")

@@ -57,7 +57,7 @@ def mean_ms(part: dict[str, Any], answers: list[str]) -> float:
 
 
 def measure() -> Iterator[Figure]:
-    scalar, _ = symbolic.run(symbolic.ours, symbolic.rows(symbolic.ACTIVATIONS + symbolic.GENERAL))
+    scalar = symbolic.scalar_mean()
     for name, (part, answers) in KINDS.items():
         mean = mean_ms(part, answers)
         yield Figure(f"One answer: {name}", mean, "ms", "scalar formula", scalar, "5 times")

@@ -3,17 +3,16 @@
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import grader
-from benchmarks.figures import Figure
+from benchmarks.figures import ROOT, Figure
 from grader.render.plot import plot_of
 
 STUDENTS = 300
 
 
 def measure() -> Iterator[Figure]:
-    course = grader.load_course(Path(__file__).parent.parent)
+    course = grader.load_course(ROOT)
     times = []
     for number in range(STUDENTS):
         variant = course.draw("nudge-slope", f"sample-{number}").variants[0]

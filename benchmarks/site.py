@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -16,12 +15,10 @@ from typing import Any
 
 import grader
 from benchmarks.commands import grow
-from benchmarks.figures import Figure
+from benchmarks.figures import GRADER, ROOT, Figure
 from grader.render.view import view_paper
 
-ROOT = Path(__file__).parent.parent
 QUIZ = "activations"
-GRADER = [sys.executable, "-m", "grader"]
 ROUNDS = 20
 # An answer to retype in each exercise. It is never the same twice, so no cache can hold its mark.
 RETYPED = {
@@ -88,7 +85,7 @@ def _requests(page: _Page) -> Iterator[Figure]:
 
 @contextmanager
 def _serving(root: Path, out: str) -> Iterator[_Page]:
-    command = [*GRADER, "serve", "--student", "sample-1", "--out", out, "--port", "0"]
+    command = [GRADER, "serve", "--student", "sample-1", "--out", out, "--port", "0"]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

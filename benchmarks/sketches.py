@@ -171,7 +171,7 @@ def measure():
     from benchmarks import symbolic
     from benchmarks.figures import Figure
 
-    scalar, _ = symbolic.run(symbolic.ours, symbolic.rows(symbolic.ACTIVATIONS + symbolic.GENERAL))
+    scalar = symbolic.scalar_mean()
     for name, wrong in [("A right sketch", False), ("A wrong sketch, with three mistakes", True)]:
         yield Figure(name, mean_time(wrong), "ms", "a scalar formula", scalar, "5 times")
 

@@ -1,9 +1,7 @@
 """A cold `grader submit` of the core quiz to `grader host` on loopback."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,20 +10,13 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from benchmarks.commands import GRADER, ROOT, SAMPLE, SYMPY
-from benchmarks.figures import Figure
-from benchmarks.host import _serving
+from benchmarks.commands import SAMPLE, SYMPY
+from benchmarks.figures import GRADER, ROOT, Figure, time_once
+from benchmarks.server import serving
 from grader.web.hosted.accounts.people import add_person, issue_token
 from grader.web.hosted.classroom import Classroom
 
 RUNS = 15
-
-
-def _milliseconds(command: list[str | Path], token: str = "") -> float:
-    start = time.perf_counter()
-    variables = os.environ | {"GRADER_TOKEN": token, "GRADER_SERVER": ""}
-    subprocess.run(command, env=variables, check=True, capture_output=True)
-    return (time.perf_counter() - start) * 1000
 
 
 def measure() -> Iterator[Figure]:
@@ -43,15 +34,15 @@ def measure() -> Iterator[Figure]:
         text = (SAMPLE / "answers.yaml").read_text("utf-8").partition("\nfingerprints:")[0]
         sheet.parent.mkdir()
         sheet.write_text(re.sub(r"(?m)^student:.*", "", text), "utf-8")
-        with _serving(root) as server:
+        with serving(root) as server:
             submit: list[str | Path] = [GRADER, "submit", sheet, "--yes", "--server"]
             submit.append(f"http://{server.host}")
             # In turn, so that a busy machine slows all three alike. The first round warms up.
             rounds = [
                 (
-                    _milliseconds(submit, token),
-                    _milliseconds(submit, token),
-                    _milliseconds([sys.executable, "-c", SYMPY]),
+                    time_once(submit, GRADER_TOKEN=token, GRADER_SERVER=""),
+                    time_once(submit, GRADER_TOKEN=token, GRADER_SERVER=""),
+                    time_once([sys.executable, "-c", SYMPY]),
                 )
                 for token in tokens
             ]

@@ -4,7 +4,8 @@ import json
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -111,18 +112,26 @@ def ours(key: str, answer: str) -> bool:
 
 
 def simplified(key: str, answer: str) -> bool:
+    names = {name: sympy.Symbol(name, real=True) for name in "xy"}
+    with capped():
+        return sympy.simplify(sympy.sympify(answer, names) - sympy.sympify(key, names)) == 0
+    return False
+
+
+@contextmanager
+def capped() -> Iterator[None]:
+    """Gives up on the block after `CAP_SECONDS`."""
+
     def stop(*_: object) -> None:
         raise TimeoutError
 
-    names = {name: sympy.Symbol(name, real=True) for name in "xy"}
     signal.signal(signal.SIGALRM, stop)
     with suppress(TimeoutError):
         signal.alarm(CAP_SECONDS)
         try:
-            return sympy.simplify(sympy.sympify(answer, names) - sympy.sympify(key, names)) == 0
+            yield
         finally:
             signal.alarm(0)
-    return False
 
 
 def run(check: Callable[[str, str], bool], cases: list[Row]) -> tuple[float, int]:
@@ -131,6 +140,12 @@ def run(check: Callable[[str, str], bool], cases: list[Row]) -> tuple[float, int
     start = time.process_time()
     right = sum(check(key, answer) == equal for key, answer, equal in cases)
     return (time.process_time() - start) * 1000 / len(cases), right
+
+
+@cache
+def scalar_mean() -> float:
+    """A baseline for other answers. Its constants are its own, so that no cache holds its rows."""
+    return run(ours, rows(ACTIVATIONS + GENERAL, ("6", "7", "13")))[0]
 
 
 def run_kind(kind: str, constants: Sequence[str]) -> tuple[float, int, int]:

@@ -18,7 +18,7 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.figures import Figure
-from benchmarks.host import free_port
+from benchmarks.server import free_port
 from benchmarks.soak import ledger
 from benchmarks.soak.faults import Supervisor
 from benchmarks.soak.students import COURSE, Student, Traffic

@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+from importlib.machinery import SourceFileLoader
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
@@ -83,3 +85,7 @@ def test_other_projects_are_left_alone(folder):
         """,
     }
     assert run(folder(project), "--student=own").returncode == 0
+
+
+def test_pytest_does_not_rewrite_the_graders_modules():
+    assert isinstance(find_spec("grader.marking.grade").loader, SourceFileLoader)
