@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import zip_longest
 from textwrap import dedent
 
@@ -39,7 +38,6 @@ _ESCAPE = re.compile(
     r"""|n(?!eq?\b|u\b|abla))|.)"""
 )
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_SHORT_LINE = 200
 _SURROGATES = re.compile(r"(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.I)
 
 
@@ -124,56 +122,24 @@ def _scan(lines: Sequence[str]) -> Iterator[SheetEntry]:
     for at, following in zip_longest(filled, filled[1:]):
         if at < end:
             continue
-        split = _split_short_line if len(lines[at]) < _SHORT_LINE else _split_line
-        line, end = split(lines[at]), at + 1
-        node = None
-        if line.like_yaml or (
-            line.open and _is_yaml_below(line, lines[following] if following else "")
-        ):
-            last = _end_of(lines, at, items=not line.value) if at >= tried and line.named else end
+        line, end = lines[at], at + 1
+        key, depth = _KEY.match(line), _depth(line)
+        value = line[key.end() if key else 0 :].strip()
+        if key and value.startswith(("&", "!!")):
+            value = _ANCHOR.sub("", value, 1)
+        node, raw = None, ""
+        if _may_be_yaml(value, depth, lines[following] if following else ""):
+            last = _end_of(lines, at, items=not value) if at >= tried and key else end
             tried = max(tried, last)
-            if last > end and (node := _yaml(line.value, lines[end:last], at, line.depth)):
+            if last > end and (node := _yaml(value, lines[end:last], at, depth)):
                 end = last
-            node = node or _yaml(line.value, (), at, 0)
-        raw = ""
+            node = node or _yaml(value, (), at, 0)
         if node is None:
-            node, raw = YamlNode("scalar", at + 1, line.typed, bool(line.value)), line.raw
-        elif node.kind == "list" and line.open:
-            raw = "\n".join([lines[at].strip(), dedent("\n".join(lines[at + 1 : end]))])
-        yield SheetEntry(at + 1, line.depth, line.name, node, line.whole, raw)
-
-
-class _Line(Struct, frozen=True, gc=False):
-    depth: int
-    named: bool
-    name: str
-    # What follows the name.
-    value: str
-    # The value, and the whole line, as a student means them.
-    typed: str
-    whole: str
-    # The whole line, if it may hold a comment.
-    raw: str
-    # A program, or a student who used quotes properly, may have written the value.
-    like_yaml: bool
-    # It has no value of its own, so one may follow below it.
-    open: bool
-
-
-def _split_line(line: str) -> _Line:
-    key = _KEY.match(line)
-    value = line[key.end() if key else 0 :].strip()
-    if key and value.startswith(("&", "!!")):
-        value = _ANCHOR.sub("", value, 1)
-    name = _name(key[1]) if key else ""
-    like_yaml = value.startswith(('"', "'", "{", "[", "|", ">")) or value in ("null", "~")
-    typed, whole, open = _as_typed(value), _as_typed(line), not value or value[0] == "#"
-    raw = line.strip() if "#" in line else ""
-    return _Line(_depth(line), bool(key), name, value, typed, whole, raw, like_yaml, open)
-
-
-# A class's sheets share their headings and many of their answers.
-_split_short_line = lru_cache(maxsize=4096)(_split_line)
+            node = YamlNode("scalar", at + 1, _as_typed(value), quoted=bool(value))
+            raw = line.strip() if "#" in line else ""
+        elif node.kind == "list" and not node.text:
+            raw = "\n".join([line.strip(), dedent("\n".join(lines[at + 1 : end]))])
+        yield SheetEntry(at + 1, depth, _name(key[1]) if key else "", node, _as_typed(line), raw)
 
 
 def _name(key: str) -> str:
@@ -193,9 +159,12 @@ def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _is_yaml_below(line: _Line, below: str) -> bool:
+def _may_be_yaml(value: str, depth: int, below: str) -> bool:
+    """Whether a program, or a student who used quotes properly, may have written this value."""
+    if value and value[0] != "#":
+        return value[0] in "\"'{[|>" or value in ("null", "~")
     if _ITEM.match(below):
-        return _depth(below) >= line.depth
+        return _depth(below) >= depth
     return below.lstrip().startswith(("'", '"', "{")) and not _KEY.match(below)
 
 

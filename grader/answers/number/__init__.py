@@ -95,18 +95,12 @@ class NumberForm(TypedForm, frozen=True, tag="number"):
     asked: tuple[str, ...] = ()
 
     def read(self, text: str) -> Reading:
-        return _reading(self, text)
+        notation = self.notation
+        typed = read_number(text, notation, self.asked)
+        return Reading(typed, f"{typed} {notation.unit}".strip())
 
     def space(self) -> Space:
         return Space(width=52, unit=self.unit)
-
-
-# Students who share a key mostly type the same digits.
-@lru_cache(maxsize=4096)
-def _reading(form: NumberForm, text: str) -> Reading:
-    notation = form.notation
-    typed = read_number(text, notation, form.asked)
-    return Reading(typed, f"{typed} {notation.unit}".strip())
 
 
 class Number(Numeric, frozen=True, tag="number"):
