@@ -21,7 +21,7 @@ from grader.core.ids import fold
 from grader.core.results import Mark, total
 from grader.course.deadline import read_deadline
 from grader.course.loader import Course
-from grader.course.paper import Paper
+from grader.course.paper import Paper, work_out_together
 from grader.grading.final import MarkedWork
 from grader.grading.overrides import Override
 from grader.grading.records import FORMAT, AutomaticMarking, Record, Standing, digest
@@ -88,13 +88,17 @@ class Marker:
     def _group(
         self, students: Sequence[Enrolment], log: FaultCollector
     ) -> Iterator[tuple[Record, bool]]:
-        marked = []
+        due, marked = [], []
         for student in students:
             works = self._read(student)
             stamp = self._stamp(student, works)
             if not self.setup.fresh and (kept := self.files.current(student.id, stamp)):
                 yield kept, False
-                continue
+            else:
+                due.append((student, works, stamp))
+        if len(due) > 1:
+            work_out_together(self.paper(student.id) for student, works, _ in due if works)
+        for student, works, stamp in due:
             try:
                 marked.append(self._unwritten(student, works, stamp, log))
             except Exception as error:

@@ -1,7 +1,9 @@
 """One student's version of a quiz."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -53,3 +55,20 @@ def draw_paper(
                 variants[id] = Variant(plan, reference, Dice(seed, name, id, drawn_for), scale)
     ids = order.at("order").shuffled(variants) if quiz.shuffle else variants
     return Paper(name, student, quiz, tuple(variants[id] for id in ids), attempt)
+
+
+def work_out_together(papers: Iterable[Paper]) -> None:
+    """Works out what marking will ask these papers for, one exercise at a time.
+
+    That is quicker than paper by paper, since the code stays in the processor's caches.
+    """
+    variants = sorted((each for paper in papers for each in paper.variants), key=attrgetter("id"))
+    # A fault is left for marking, which meets it again and sends the part to review.
+    for variant in variants:
+        with suppress(Exception):
+            _ = variant.fingerprint
+    for variant in variants:
+        with suppress(Exception):
+            for slot in variant.plan.slots():
+                variant.keys.key(slot)
+                variant.form(slot)
