@@ -1,5 +1,6 @@
 """The pytest plugin. pytest loads it everywhere, so it waits until one of its options is given."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -65,6 +66,8 @@ def _distrust(submission: Path, config: pytest.Config) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if hasattr(config.option, "trust_code") and hasattr(config.option, "submission"):
+        # The whole run is ours, and a short one gains nothing from collecting often.
+        gc.set_threshold(300_000)
         from grader.plugin.session import GraderSession
 
         config.pluginmanager.register(GraderSession(config), "grader-session")

@@ -1,5 +1,6 @@
 """Replaces pytest's collection with a submission's parts, or with a course's audit."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -82,6 +83,8 @@ class GraderSession:
         return receipt.result
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # pytest ends with several full collections, which would go through all of sympy.
+        gc.freeze()
         if self.refusal:
             session.exitstatus = 2
         elif self.result and not self.result.parts:
