@@ -48,7 +48,7 @@ class StepsForm(FormulaForm, frozen=True, tag="steps"):
         notes += (f"'{side}' is side work, which is not marked." for side in working.unmarked)
         rows, shown = [printing.latex(trees[0])], printing.typed(trees[0])
         for at, tree in enumerate(trees[1:], 1):
-            apart = working.follows_statement(at)
+            apart = working.is_apart(at)
             rows.append(("" if apart else "{} = ") + printing.latex(tree))
             shown += ("; " if apart else " = ") + printing.typed(tree)
         latex = listing(rows)

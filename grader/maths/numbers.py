@@ -277,7 +277,7 @@ def _why_not(text: str, unit: str, written: str) -> str:
     pieces = re.split(r"[,; ]+(?:or |and )?", text)
     if len(pieces) > 1 and all(re.fullmatch(r"[-+]?[\d.]+", piece) for piece in pieces):
         return f"'{text}' looks like several numbers. Give just one."
-    if re.fullmatch(r"[-+]?[\d.,]+ ?[^\W\d][\w/^ ]*", text) and unit:
+    if re.fullmatch(r"[-+]?[\d.,]+ ?[^\W\d][\w/^* ]*", text) and unit:
         return f"'{written}' has a unit that cannot be converted. Give the number in {unit}."
     if re.search(r"[\d)] ?[-+*/^(]|[a-z] ?[(^]", text, re.I):
         return f"'{written}' is a formula. Work it out and give the number."

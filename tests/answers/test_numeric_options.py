@@ -270,3 +270,8 @@ def test_a_rounded_multiple_is_right_and_a_bent_one_is_not(entries, length):
 def test_prefixes_convert_exactly(digits, prefix):
     typed = read_number(f"{digits} {prefix[0]}W", Notation("W"))
     assert (typed.value, typed.place) == (digits * Fraction(10) ** prefix[1], prefix[1])
+
+
+def test_a_unit_past_the_limit_is_named_as_the_cause(make_course, mark):
+    course = make_course("parts: {p: {type: number, answer: 1, unit: m}}")
+    assert "cannot be converted" in mark(course, {"p": "1 " + "m/m*" * 10 + "m"})["p"].feedback

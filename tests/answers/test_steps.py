@@ -166,3 +166,10 @@ def test_a_listed_mistake_keeps_the_number_of_the_step(make_course, mark, part, 
     part = {**part, "working": True, "mistakes": [{"answer": mistake, "feedback": "Listed."}]}
     found = mark(make_course({"parts": {"p": part}}), {"p": typed})["p"]
     assert found.feedback == "Step 2 does not follow from the step before it. Listed."
+
+
+def test_a_side_statement_is_not_shown_as_equal_to_the_step_before(make_course, mark):
+    course = make_course({"parts": {"p": {**SQUARE, "working": True}}})
+    found = mark(course, {"p": "(x+1)^2 - 1\nx + x = 2x\nx^2 + 2x"})["p"]
+    assert found.read_as == "(x + 1)^2 - 1; x + x = 2*x; x^2 + 2*x"
+    assert mark(course, {"p": found.read_as})["p"].status == found.status == "correct"

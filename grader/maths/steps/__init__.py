@@ -33,10 +33,11 @@ class Working(NamedTuple):
     def answer(self) -> TypedFormula:
         return self.steps[-1].formula
 
-    def follows_statement(self, at: int) -> bool:
-        """Whether a statement such as `a = b` ends just before this step, which need not be b."""
-        before = [step.statement for step in self.steps[max(at - 2, 0) : at]]
-        return len(before) == 2 and 0 != before[0] == before[1] != self.steps[at].statement
+    def is_apart(self, at: int) -> bool:
+        """Whether a statement such as `a = b` ends or starts between this step and the last."""
+        numbers = [step.statement for step in self.steps]
+        sides = numbers[at - 1], numbers[at]
+        return sides[0] != sides[1] and any(side and numbers.count(side) > 1 for side in sides)
 
 
 def _differentiated(node: Node) -> Node:
