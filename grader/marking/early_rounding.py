@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
+from types import FunctionType
 from typing import Any
 
 from msgspec.structs import replace
@@ -44,12 +45,12 @@ class StepValues:
             if (short := _rounded(value, to)) is not value
         }
         for name, function in self._functions.items() if calls else ():
-            changed[name] = _rounding_result(function, to)
+            # Other callables may be equal and yet differ, as a function's name is in two courses.
+            wrap = _shared_rounding if isinstance(function, FunctionType) else _rounding_result
+            changed[name] = wrap(function, to)
         return replace(self._setting, names=self._setting.names | changed) if changed else None
 
 
-# The same wrapper for every student, so that keys which use it are remembered.
-@lru_cache(maxsize=256)
 def _rounding_result(function: Callable[..., Any], to: Precision) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         result = function(*arguments, **keywords)
@@ -57,6 +58,10 @@ def _rounding_result(function: Callable[..., Any], to: Precision) -> Callable[..
         return result if any(map(callable, arguments)) else _rounded(result, to)
 
     return call
+
+
+# The same wrapper for every student, so that keys which use it are remembered.
+_shared_rounding = lru_cache(maxsize=256)(_rounding_result)
 
 
 def _rounded(value: Any, to: Precision) -> Any:

@@ -101,6 +101,24 @@ def test_rounding_inside_one_key(make_course, mark, exercise, typed, says):
 
 
 @pytest.mark.parametrize(
+    "reference",
+    [
+        "def curve(z):\n    return math.{}(z)",
+        "@dataclass\nclass Curve:\n    def __call__(self, z):\n        return math.{}(z)\n"
+        "curve = Curve()",
+    ],
+)
+@pytest.mark.parametrize("name", ["named", "curve"])
+def test_rounding_is_tried_on_this_course_s_own_function(make_course, mark, reference, name):
+    part = {"type": "number", "answer": f"37 * {name}(1)", "decimals": 3}
+    exercise = {"params": {"named": {"choice": ["curve"]}}, "parts": {"p": part}}
+    for function, typed in (("sin", "31.08"), ("exp", "100.64")):
+        source = "import math\nfrom dataclasses import dataclass\n" + reference.format(function)
+        course = make_course(exercise, {"reference/curves.py": source})
+        assert mark(course, {"p": typed})["p"].code == "rounded-early"
+
+
+@pytest.mark.parametrize(
     ("part", "typed"),
     [
         ({"answer": "7 * 1001"}, "7008"),
