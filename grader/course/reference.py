@@ -13,12 +13,14 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.core.errors import CourseError, Place, Problem
+from grader.course.reference_state import may_keep_state
 from grader.course.snapshot import Snapshot
 from grader.maths.balls import FIRST_BITS
 from grader.maths.bits import WorkingBits
 from grader.maths.exact_math import MATH, STATISTICS
 from grader.maths.expressions import evaluate, namespace, with_floats
 from grader.maths.real import Real
+from grader.maths.repeats import KEEPS_STATE
 from grader.maths.rewriting import BUILTINS, ExactModule
 
 _MODULE = re.compile(r"reference/[^/]+\.py")
@@ -35,7 +37,9 @@ class Reference:
         self.sources = {files.root / name: files.read(name) for name in modules}
         self._exact = _Modules(self.sources, exact=True)
         self.functions = self._exact.functions
-        self.names = namespace(self.functions, lambda: self._plain.functions)
+        stateful = may_keep_state(self.sources.values(), self._exact.modules.values())
+        self._flags = {KEEPS_STATE: True} if stateful else {}
+        self.names = namespace(self.functions | self._flags, lambda: self._plain.functions)
 
     @cached_property
     def _plain(self) -> "_Modules":
@@ -57,7 +61,7 @@ class Reference:
             wrong = _function(name, source, self.names if exact else with_floats(self.names))
             return _Modules(self.sources, exact).replace(name, wrong)
 
-        return namespace(functions(exact=True), lambda: functions(exact=False))
+        return namespace(functions(exact=True) | self._flags, lambda: functions(exact=False))
 
     def signature(self, name: str) -> inspect.Signature:
         """Raises ValueError for a function written in C that does not state one."""
@@ -102,7 +106,7 @@ class _Modules:
     def __init__(self, sources: Mapping[Path, bytes], exact: bool) -> None:
         self._sources, self._exact = sources, exact
         self._paths = {path.stem: path for path in sources}
-        self._modules: dict[str, ModuleType] = {}
+        self.modules: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | (BUILTINS if exact else {}) | {"__import__": self._import}
         problems = []
         for stem, path in self._paths.items():
@@ -117,9 +121,9 @@ class _Modules:
             raise CourseError(*dict.fromkeys(problems))
 
     def _load(self, stem: str) -> ModuleType:
-        if stem in self._modules:
-            return self._modules[stem]
-        module = self._modules[stem] = ModuleType(f"reference_{id(self):x}.{stem}")
+        if stem in self.modules:
+            return self.modules[stem]
+        module = self.modules[stem] = ModuleType(f"reference_{id(self):x}.{stem}")
         if path := self._paths.get(stem):
             vars(module).update(__file__=str(path), __builtins__=self._builtins)
             # Model solutions are written from these, since the files may have changed.
@@ -132,7 +136,7 @@ class _Modules:
                 self._builtins.update(literals)
                 exec(code, vars(module))
             except BaseException:
-                del self._modules[stem]
+                del self.modules[stem]
                 raise
             finally:
                 del sys.modules[module.__name__]
@@ -161,7 +165,7 @@ class _Modules:
 
     def _gather(self) -> Iterator[Problem]:
         owners: dict[str, str] = {}
-        for stem, module in self._modules.items():
+        for stem, module in self.modules.items():
             for name, value in vars(module).items():
                 origin = getattr(value, "__module__", "")
                 if name[0] == "_" or not callable(value) or origin in ("typing", "collections.abc"):
@@ -178,7 +182,7 @@ class _Modules:
     def callers(self, name: str) -> frozenset[str]:
         """`name` and every function that may end up calling it."""
         mentions: dict[str, set[str]] = {}
-        for module in self._modules.values():
+        for module in self.modules.values():
             for alias, value in vars(module).items():
                 function = inspect.unwrap(value) if callable(value) else None
                 if isinstance(code := getattr(function, "__code__", None), CodeType):
@@ -191,7 +195,7 @@ class _Modules:
     def replace(self, name: str, wrong: Callable[..., Any]) -> dict[str, Any]:
         """The functions, once `wrong` has taken the place of `name` in every module."""
         right = self.functions.get(name, wrong)
-        for scope in (self.functions, *map(vars, self._modules.values())):
+        for scope in (self.functions, *map(vars, self.modules.values())):
             scope.update({alias: wrong for alias, value in scope.items() if value is right})
         return self.functions | {name: wrong}
 

@@ -14,13 +14,17 @@ _T = TypeVar("_T")
 # Ratios that take more bits than this between them, as 1.6407 does alone, seldom come again.
 _MAX_BITS = 14
 _IMMUTABLE = (int, str, FunctionType)
+# Among a namespace's functions if one call of them may change what the next gives.
+KEEPS_STATE = "<keeps state>"
 
 
 def remembered(
     work: Callable[[dict[str, Any]], _T], used: Iterable[str], names: dict[str, Any]
 ) -> _T:
     """`work(names)`, which must read only the names in `used` and give something immutable."""
-    functions = names.get("__builtins__")
+    functions = names.get("__builtins__", ())
+    if KEEPS_STATE in functions:
+        return work(names)
     inputs: list[Any] = [work, id(functions), last_bits.get()]
     bits = 0
     for value in map(names.get, used):

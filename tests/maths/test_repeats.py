@@ -4,7 +4,7 @@ import pytest
 
 from grader.maths.exact import lift
 from grader.maths.expressions import evaluate, namespace
-from grader.maths.repeats import remembered
+from grader.maths.repeats import KEEPS_STATE, remembered
 
 NAMES = namespace({})
 
@@ -56,3 +56,33 @@ def test_each_student_gets_the_key_for_their_own_numbers(make_course, answer):
     for number in range(12):
         (variant,) = course.draw("ex", f"sample-{number}").variants
         assert variant.keys.written(*variant.plan.slots()) == str(2 * variant.params["z"])
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "FITTED = {}\ndef fit(z): FITTED['z'] = z\ndef predict(x): return FITTED['z'] * x",
+        "def fit(z):\n    global slope\n    slope = z\ndef predict(x): return slope * x",
+        "def fit(z, seen=[]):\n    seen.append(z)\n    return seen\n"
+        "def predict(x): return fit(0)[-2] * x",
+        "class Line:\n    def fit(self, z): self.z = z\n"
+        "    def predict(self, x): return self.z * x\n"
+        "line = Line()\nfit, predict = line.fit, line.predict",
+        "import random\ndef fit(z): random.seed(z)\ndef predict(x):\n"
+        "    return x * [random.Random(z).random() for z in range(5)].index(random.random())",
+    ],
+)
+def test_a_reference_that_keeps_state_shares_no_key(make_course, reference):
+    exercise = {
+        "params": {"z": {"min": 1, "max": 4}},
+        "let": {"model": "bool(fit(z))"},
+        "parts": {"a": {"type": "number", "answer": "predict(2)"}},
+    }
+    course = make_course(exercise, {"reference/fitting.py": reference})
+    for number in range(12):
+        (variant,) = course.draw("ex", f"sample-{number}").variants
+        assert variant.keys.written(*variant.plan.slots()) == str(2 * variant.params["z"])
+
+
+def test_the_bundled_reference_shares_keys(bundled):
+    assert KEEPS_STATE not in bundled.reference.names["__builtins__"]
