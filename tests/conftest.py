@@ -1,6 +1,8 @@
-"""Fixtures that build small courses and submissions, and run the command."""
+"""Fixtures that build small courses and submissions, run the command, and start programs."""
 
 import textwrap
+from contextlib import ExitStack, closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -8,12 +10,19 @@ import pytest
 import yaml
 from click.testing import CliRunner
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
 import grader
 from grader.cli import main
+from grader.render import templates
+from tests.programs import on_path, required
+from tests.web.hosted.postgres import Postgres, programs
 
 ROOT = Path(__file__).parent.parent
+# Long enough for a busy machine. Only a failing test waits it out.
+BROWSER_PATIENCE_MS = 30_000
 
+pytest.register_assert_rewrite("tests.chromium")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -28,6 +37,16 @@ def _write(folder, files):
             content if isinstance(content, bytes) else textwrap.dedent(content).encode()
         )
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compile_each_template_once(tmp_path_factory):
+    """Each test has a new course, which would otherwise compile the bundled templates again."""
+    compiled = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("compiled")))
+    environment = partial(templates.QuickEnvironment, bytecode_cache=compiled)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(templates, "QuickEnvironment", environment)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -67,3 +86,63 @@ def mark(folder):
 def cli():
     """cli("grade", path, ...) runs the command in this process. A traceback fails the test."""
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture
+def until_the_end():
+    """until_the_end(manager) enters a context manager, and leaves it when the test ends."""
+    with ExitStack() as stack:
+        yield stack.enter_context
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    required("PostgreSQL", programs())
+    with closing(Postgres()) as server:
+        yield server
+
+
+# Playwright keeps an event loop running in this thread, so it must not outlast the module.
+@pytest.fixture(scope="module")
+def browser():
+    program = on_path("chromium", "chromium-browser")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=BROWSER_PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def new_page(browser):
+    """new_page() shares no cookies or storage with any other.
+
+    A script error, a request to another host, or a breach of the page's content security policy
+    fails the test.
+    """
+    faults = []
+
+    def note_request(sent):
+        if not sent.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
+            faults.append(sent.url)
+
+    def note_message(said):
+        if "Security Policy" in said.text:
+            faults.append(said.text)
+
+    def open_page():
+        context = contexts.enter_context(browser.new_context())
+        context.set_default_timeout(BROWSER_PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("request", note_request)
+        context.on("console", note_message)
+        return context.new_page()
+
+    with ExitStack() as contexts:
+        yield open_page
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

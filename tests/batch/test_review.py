@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import threading
 import zipfile
 
 import pytest
@@ -17,7 +16,7 @@ from grader.core.errors import GraderError
 from grader.course.loader import load_course
 from grader.grading.review import Decision, Outdated, Refused
 from grader.web.staff.local import create_app, listen
-from tests.web.conftest import browser, page  # noqa: F401
+from tests.servers import running
 
 WHY = "ex::why"
 DUE = "due: 2027-03-05 17:00 UTC\nlate: {per_day: 10%}"
@@ -285,20 +284,19 @@ def test_a_marker_is_shown_photos_and_scans(essays, topic, has_sheet, files, ser
     assert client.get("/attachments/answers.yaml").status_code == 404
 
 
-def test_two_markers_in_a_browser(essays, page):  # noqa: F811
+def test_two_markers_in_a_browser(essays, page, new_page):
     work = {f"s{n}.yaml": essays.essay(f"Essay number {n}") for n in range(4)}
     folder = essays.folder(work | {"s0.yml": essays.essay("A draft", b=1)})
     essays.grade(folder)
     queue, faults = queue_of(essays), []
     server = listen(queue, 0, "sample-marker")
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    address = f"http://127.0.0.1:{server.port}/?topic="
-    with in_background(queue.catch_up, faults.append):
+    with running(server) as site, in_background(queue.catch_up, faults.append):
+        address = f"{site}/?topic="
         page.goto(f"{address}duplicate")
         expect(page.locator(".pick").first).to_contain_text("Mark s0.yaml (likely) 10 / 15")
         page.keyboard.press("Enter")
         expect(page.locator("#finished")).to_contain_text("All settled")
-        other = page.context.browser.new_page()
+        other = new_page()
         for marker, number in ((page, 1), (other, 2)):
             marker.goto(address + WHY)
             expect(marker.locator("#item")).to_contain_text(f"Essay number {number}")
@@ -311,7 +309,6 @@ def test_two_markers_in_a_browser(essays, page):  # noqa: F811
             marker.keyboard.type(keys + "\n")
             expect(marker.locator("#item")).to_contain_text(then)
         other.close()
-    server.shutdown()
     essays.edit("points: 4", "points: 5")
     assert (essays.grade(folder).exit_code, faults) == (0, [])
     assert essays.scores() == {"s0": "11", "s1": "16", "s2": "13", "s3": "14"}

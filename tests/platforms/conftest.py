@@ -1,22 +1,6 @@
-"""Outside programs, and a course with one exercise of each kind that the exports treat apart."""
-
-import os
-import shutil
+"""A course with one exercise of each kind that the exports treat apart."""
 
 import pytest
-
-
-@pytest.fixture(scope="session")
-def tool():
-    """tool(name) is the program's path. Without it the test is skipped, or in CI fails."""
-
-    def find(name, found=None):
-        if found := found or shutil.which(name):
-            return found
-        stop = pytest.fail if os.environ.get("GRADER_TESTS_NEED_TOOLS") == "1" else pytest.skip
-        return stop(f"{name} is not installed")
-
-    return find
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ import pytest
 import grader
 from grader.platforms.gradescope import run as gradescope_run
 from grader.render.handout import handout_files
+from tests.programs import required
 
 USER = {"sid": "007", "email": "sample-1@example.edu", "name": "Sample One"}
 DUE = "2027-03-05T09:00:00.000000-08:00"
@@ -163,9 +164,9 @@ def python_310():
     return None
 
 
-def test_the_zips_scripts_work_on_python_310_without_landlock(bundled, cli, tool, tmp_path):
+def test_the_zips_scripts_work_on_python_310_without_landlock(bundled, cli, tmp_path):
     (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/python3").symlink_to(Path(tool("Python 3.10", python_310())).resolve())
+    (tmp_path / "bin/python3").symlink_to(Path(required("Python 3.10", python_310())).resolve())
     environment = os.environ | {
         "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}",
         "GRADER_SANDBOX": "no-landlock",

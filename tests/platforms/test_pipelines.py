@@ -16,6 +16,7 @@ import yaml
 from junitparser import JUnitXml
 
 from grader.authoring.scaffold import start_course
+from tests.programs import on_path
 
 WORKFLOW, GITLAB = ".github/workflows/grader.yml", ".gitlab-ci.yml"
 HOMES = ["credit", "credit/student-template", "practice"]
@@ -79,8 +80,8 @@ def outcomes(path):
     return {case.name: type(case.result[0]).__name__ if case.result else "" for case in cases}
 
 
-def test_actionlint_accepts_the_workflows(started, tool):
-    command = [tool("actionlint"), "-shellcheck", tool("shellcheck")]
+def test_actionlint_accepts_the_workflows(started):
+    command = [on_path("actionlint"), "-shellcheck", on_path("shellcheck")]
     files = [started / home / WORKFLOW for home in HOMES]
     done = subprocess.run([*command, *files], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

@@ -16,7 +16,6 @@ from grader.web.hosted.storage.backup import restore
 from grader.web.hosted.storage.tables import metadata
 from grader.web.hosted.workers.jobs import sweep
 from tests.web.hosted.calls import WEEK, run_jobs
-from tests.web.hosted.conftest import postgres  # noqa: F401
 
 FROZEN = Path(__file__).with_name("hosted-0001")
 SEEN = json.loads((FROZEN / "seen.json").read_text("utf-8"))

@@ -1,19 +1,19 @@
-"""A course with every answer type, a site that serves it, and a browser."""
+"""A course with every answer type, and a site that serves it."""
 
 import html
 import json
-import os
 import re
 import shutil
-import threading
 from pathlib import Path
 
 import pytest
 
 import grader
 from grader.authoring.audit import audit_exercise
+from grader.render.handout import handout_files
 from grader.web.local.app import create_app, listen
 from grader.web.local.site import Options
+from tests.servers import running
 
 STUDENT = "sample-1"
 NUMBERS = [f"{101 + at}.25" for at in range(20)]
@@ -100,69 +100,24 @@ def site(root, tmp_path):
 
 
 @pytest.fixture
-def serve(root, tmp_path):
+def serve(root, tmp_path, until_the_end):
     """serve(**options) starts a real server, and returns its address."""
-    servers = []
 
     def start(**options):
-        servers.append(listen(options_for(root, tmp_path / "out", STUDENT, **options), 0))
-        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
-        return f"http://127.0.0.1:{servers[-1].port}"
+        server = listen(options_for(root, tmp_path / "out", STUDENT, **options), 0)
+        return until_the_end(running(server))
 
-    yield start
-    for server in servers:
-        server.shutdown()
-
-
-def find_program(*names):
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        give_up = pytest.fail if os.environ.get("GRADER_TESTS_NEED_TOOLS") else pytest.skip
-        give_up(f"The browser tests need {names[0]} on the PATH.")
-    return program
-
-
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    """Through Selenium, since Playwright drives only its own build of Firefox."""
-    program, driver = find_program("firefox-esr", "firefox"), find_program("geckodriver")
-    from selenium import webdriver
-
-    options = webdriver.FirefoxOptions()
-    options.binary_location = program
-    options.add_argument("-headless")
-    downloads = tmp_path_factory.mktemp("downloads")
-    options.set_preference("browser.download.folderList", 2)
-    options.set_preference("browser.download.dir", str(downloads))
-    options.set_preference("browser.download.alwaysOpenPanel", False)
-    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
-        browser.downloads = downloads
-        yield browser
-
-
-# Playwright keeps an event loop running in this thread, so it must not outlast the module.
-@pytest.fixture(scope="module")
-def browser():
-    program = find_program("chromium", "chromium-browser")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    return start
 
 
 @pytest.fixture
-def page(browser):
-    """A script error, or a request to another host, fails the test."""
-    faults = []
-    with browser.new_context() as context:
-        context.set_default_timeout(20_000)
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on(
-            "request",
-            lambda sent: (
-                sent.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:"))
-                or faults.append(sent.url)
-            ),
-        )
-        yield context.new_page()
-    assert faults == []
+def handout_address(root, tmp_path):
+    """handout_address(quiz) writes the student's HTML handout, always to the same file."""
+
+    def write(quiz="everything", root=root):
+        course = grader.load_course(root)
+        files = handout_files(course, course.draw(quiz, STUDENT), "html", False)
+        (tmp_path / "quiz.html").write_bytes(files["quiz.html"])
+        return (tmp_path / "quiz.html").as_uri()
+
+    return write

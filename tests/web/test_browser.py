@@ -5,13 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import grader
 from grader.submission.finder import read_submission
+from tests.chromium import assert_usable, download
 
-expect.set_options(timeout=20_000)
 CODE = "def double(x):\n    return x + x\n\n\ndef halve(x):\n    return x\n"
 # What `answer_everything` earns.
 SCORES = {
@@ -78,24 +77,13 @@ def graded(cli, root, folder):
     return {mark["part"]: mark["score"] for mark in result["parts"]}
 
 
-def download(page, folder, name="answers.yaml"):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=f"Download {name}").click()
-    started.value.save_as(folder / started.value.suggested_filename)
-
-
-def assert_usable(page):
+def assert_usable_in_both_looks(page):
     """On a desktop in the light, and on a phone in the dark."""
-    visual = {"runOnly": ["color-contrast", "scrollable-region-focusable", "target-size"]}
-    for width, scheme, rules in ((360, "dark", visual), (1280, "light", {})):
+    visual = ["color-contrast", "scrollable-region-focusable", "target-size"]
+    for width, scheme, rules in ((360, "dark", visual), (1280, "light", ())):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
-        found = (
-            Axe().run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]
-        )
-        grave = [each for each in found if each["impact"] != "minor"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in grave] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert_usable(page, rules, allow_minor=True)
 
 
 @pytest.fixture
@@ -124,7 +112,7 @@ def test_every_type_in_the_handout(page, handout, numbers, cli, root, tmp_path):
     variants = grader.load_course(root).draw("everything", "sample-1").variants
     prints = {variant.id: variant.fingerprint for variant in variants}
     assert read_submission(tmp_path / "in").sheet.fingerprints == prints
-    assert_usable(page)
+    assert_usable_in_both_looks(page)
 
 
 def test_every_type_on_the_site(page, serve, numbers, cli, root, saved):
@@ -144,11 +132,11 @@ def test_every_type_on_the_site(page, serve, numbers, cli, root, saved):
     for id, right in (("vector", 2), ("table", 5)):
         expect(part(page, id).get_by_role("img", name="Correct")).to_have_count(right)
         expect(part(page, id).get_by_role("img", name="Not right")).to_have_count(1)
-    assert_usable(page)
+    assert_usable_in_both_looks(page)
 
     page.get_by_role("link", name="A sample course").click()
     expect(page.locator(".quiz").first).to_contain_text("17 of 17 answered · 16.5 points")
-    assert_usable(page)
+    assert_usable_in_both_looks(page)
 
 
 def test_the_download_reads_back_as_typed(page, handout, tmp_path):
@@ -279,7 +267,7 @@ def test_practice_has_new_numbers_and_then_the_solution(page, serve, numbers):
     assert "SECRET-SOLUTION" not in page.content()
     page.get_by_role("button", name="Show the solution").click()
     expect(page.locator(".solution")).to_contain_text(str(product))
-    assert_usable(page)
+    assert_usable_in_both_looks(page)
 
 
 def test_an_author_sees_edits_errors_keys_and_findings(page, serve, root, numbers, saved):
@@ -295,7 +283,7 @@ def test_an_author_sees_edits_errors_keys_and_findings(page, serve, root, number
     text = file.read_text()
     file.write_text(text.replace("13 * c", "13 * cc"))
     expect(page.locator(".notice")).to_contain_text("exercises/drill.yaml:6")
-    assert_usable(page)
+    assert_usable_in_both_looks(page)
     file.write_text(text.replace("13 * c", "0 * c"))
     expect(page.locator(".findings")).to_contain_text("exercises/drill.yaml")
-    assert_usable(page)
+    assert_usable_in_both_looks(page)

@@ -12,6 +12,7 @@ from pypdf import PdfReader
 
 import grader
 from grader.render.handout import handout_files
+from tests.chromium import PHONE, download
 
 RELEASED = Path(__file__).parent.parent / "released" / "format-1"
 
@@ -24,20 +25,15 @@ def values(page, name):
     return [box.input_value() for box in boxes(page, name).all()]
 
 
-def files_of(root, quiz, format="html"):
+def pdf_of(root, quiz):
     course = grader.load_course(root)
-    return handout_files(course, course.draw(quiz, "sample-1"), format, False)
+    return handout_files(course, course.draw(quiz, "sample-1"), "pdf", False)["quiz.pdf"]
 
 
 @pytest.fixture
-def visit(page, root, tmp_path):
-    """visit(quiz) opens its handout."""
-
-    def open_handout(quiz="everything", course=root):
-        (tmp_path / "quiz.html").write_bytes(files_of(course, quiz)["quiz.html"])
-        page.goto((tmp_path / "quiz.html").as_uri())
-
-    return open_handout
+def visit(page, handout_address):
+    """visit(quiz, course's folder) opens its handout."""
+    return lambda *which: page.goto(handout_address(*which))
 
 
 def retitle(root, title):
@@ -90,23 +86,15 @@ def test_a_vectors_boxes_keep_their_places(page, visit, serve, saved, on_site):
         page.reload()
         assert values(page, "typed/vector") == entries
         if not on_site:
-            with page.expect_download() as started:
-                page.get_by_role("button", name="Download answers.yaml").click()
-            started.value.save_as(saved() / "answers.yaml")
-        assert (
-            yaml.safe_load((saved() / "answers.yaml").read_text("utf-8"))["answers"]["typed"][
-                "vector"
-            ]
-            == text
-        )
+            download(page, saved())
+        sheet = yaml.safe_load((saved() / "answers.yaml").read_bytes())
+        assert sheet["answers"]["typed"]["vector"] == text
 
 
 def test_a_gap_in_a_downloaded_vector_costs_only_its_entry(page, visit, numbers, root, tmp_path):
     visit()
     boxes(page, "typed/vector").first.fill(str(numbers()["a"] / 2).replace(".", ","))
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Download answers.yaml").click()
-    started.value.save_as(tmp_path / "in/answers.yaml")
+    download(page, tmp_path / "in")
     result = grader.grade(grader.load_course(root), tmp_path / "in")
     (mark,) = (mark for mark in result.parts if mark.part == "vector")
     assert [entry.status for entry in mark.cells] == ["correct", "blank", "blank"]
@@ -122,7 +110,7 @@ def test_enter_goes_to_the_next_box(page, visit):
 
 
 def test_a_phone_shows_the_cell_in_use(page, visit, wide):
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size(PHONE)
     visit("wide")
     expect(page.get_by_text("Scroll sideways for all 8 columns")).to_be_visible()
     label = page.locator(".grid tbody th").bounding_box()
@@ -135,7 +123,7 @@ def test_a_phone_shows_the_cell_in_use(page, visit, wide):
 
 def test_nothing_runs_off_the_paper(page, visit, root, wide):
     visit("wide")
-    for pdf in (page.pdf(format="A4"), files_of(root, "wide", "pdf")["quiz.pdf"]):
+    for pdf in (page.pdf(format="A4"), pdf_of(root, "wide")):
         words = []
 
         def note(text, matrix, place, *_, words=words):

@@ -5,15 +5,40 @@ import io
 
 import pytest
 from pypdf import PdfReader
+from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import grader
-from grader.render.handout import handout_files
+from tests.programs import on_path
 
 # What `answer` earns.
 SCORES = {"number": 1, "vector": 3, "expression": 1, "choice": 1, "match": 2, "order": 1}
 SCORES |= {"table": 2, "double": 1}
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Through Selenium, since Playwright drives only its own build of Firefox."""
+    program, driver = on_path("firefox-esr", "firefox"), on_path("geckodriver")
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("-headless")
+    downloads = tmp_path_factory.mktemp("downloads")
+    options.set_preference("browser.download.folderList", 2)
+    options.set_preference("browser.download.dir", str(downloads))
+    options.set_preference("browser.download.alwaysOpenPanel", False)
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
+        browser.downloads = downloads
+        yield browser
+
+
+@pytest.fixture
+def visit(firefox, handout_address):
+    """visit(quiz) opens its handout."""
+    firefox.set_window_size(1200, 900)
+    return lambda *quiz: firefox.get(handout_address(*quiz))
 
 
 def find(firefox, selector):
@@ -79,20 +104,6 @@ def printed(firefox):
 
         sheet.extract_text(visitor_text=note)
     return "".join("".join(words).split())
-
-
-@pytest.fixture
-def visit(firefox, root, tmp_path):
-    """visit(quiz) writes its handout and opens it."""
-
-    def open_handout(quiz="everything"):
-        course = grader.load_course(root)
-        files = handout_files(course, course.draw(quiz, "sample-1"), "html", False)
-        (tmp_path / "quiz.html").write_bytes(files["quiz.html"])
-        firefox.get((tmp_path / "quiz.html").as_uri())
-
-    firefox.set_window_size(1200, 900)
-    return open_handout
 
 
 def test_the_handout_keeps_a_draft_downloads_and_prints(firefox, visit, numbers, root):

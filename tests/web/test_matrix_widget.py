@@ -2,8 +2,6 @@
 
 import pytest
 
-from grader.render.handout import handout_files
-
 PASTE = """text => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text", text);
@@ -13,11 +11,9 @@ PASTE = """text => {
 
 
 @pytest.fixture
-def boxes(page, make_course, tmp_path):
+def boxes(page, make_course, handout_address):
     course = make_course({"parts": {"p": {"type": "matrix", "answer": "[[1, 2], [3, 4]]"}}})
-    files = handout_files(course, course.draw("ex", "sample"), "html", False)
-    (tmp_path / "quiz.html").write_bytes(files["quiz.html"])
-    page.goto((tmp_path / "quiz.html").as_uri())
+    page.goto(handout_address("ex", course.root))
     found = page.locator(".matrix input")
     found.first.focus()
     return found

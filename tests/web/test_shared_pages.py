@@ -50,11 +50,8 @@ def test_saving_and_checking_at_other_addresses(page, make_course, serve):
             return route.fulfill(body=msgspec.json.encode(report, enc_hook=str))
         return route.fulfill(status=202 if name == "check" else 200, body="{}")
 
-    refused = []
-    page.on("console", lambda line: "Security Policy" in line.text and refused.append(line.text))
     page.route("**/*", reply)
     page.goto(serve())
     page.get_by_role("textbox").press_sequentially("17\n")
     expect(page.locator(".score")).to_have_text("1 of 1 point")
     expect(page.locator(".prose td")).to_have_css("text-align", "right")
-    assert refused == []

@@ -3,8 +3,9 @@
 import math
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.chromium import assert_usable
 
 EXERCISE = """
 parts:
@@ -89,8 +90,7 @@ def test_a_finger_draws_on_a_phone(pad, page):
     pad = pad("3 * sin(x)")
     pad.swipe((x / 3, 3 * math.sin(x / 3)) for x in range(-12, 13))
     pad.expect_mark("Correct")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert Axe().run(page).response["violations"] == []
+    assert_usable(page)
 
 
 def test_keys_place_points_in_any_order_and_lift_the_pen(pad, page):

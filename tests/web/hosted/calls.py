@@ -1,4 +1,4 @@
-"""Requests to the quiz "week"."""
+"""Requests to the quiz "week", and files that several tests add to its course."""
 
 WEEK = "/api/v1/quizzes/week"
 DUE = "2030-03-02 12:00 UTC"
@@ -44,3 +44,9 @@ CODE = {
     "exercises/less.yaml": _code_exercise("less"),
 }
 DOUBLE = "def double(x):\n    return x + x\n"
+
+
+TERM = {
+    "course.yaml": "grading: {homework: {weight: 40%, drop: 1}, exam: {weight: 60%}}",
+    "exercises/secret.quiz.yaml": {"exercises": ["seven"], "category": "exam"},
+}

@@ -1,17 +1,17 @@
 """A hosted class on each database, with a clock that the test moves."""
 
-import os
-from contextlib import closing
 from datetime import datetime, timezone
 
 import pytest
 
 from grader.core.attempts import Attempt
+from grader.web.hosted.accounts.links import personal_link
 from grader.web.hosted.accounts.people import add_person, issue_token, person_with_id
 from grader.web.hosted.app import create_app
 from grader.web.hosted.classroom import Classroom
 from grader.web.hosted.course.publishing import publish
-from tests.web.hosted.postgres import Postgres, programs
+from tests.chromium import PHONE, follow
+from tests.servers import listening
 
 COURSE = {
     "exercises/add.yaml": {
@@ -28,18 +28,9 @@ COURSE = {
 QUIZ = {"title": "Week one", "exercises": ["add", "seven"], "opens": "2020-01-01 09:00 UTC"}
 
 
-@pytest.fixture(scope="session")
-def postgres():
-    if not programs():
-        stop = pytest.fail if os.environ.get("GRADER_TESTS_NEED_TOOLS") == "1" else pytest.skip
-        stop("PostgreSQL is not installed.")
-    with closing(Postgres()) as server:
-        yield server
-
-
 @pytest.fixture(params=["sqlite", "postgres"])
 def database(request):
-    """What --database would be. Parametrize it with [None] to run a test on SQLite alone."""
+    """What --database would be. None is SQLite."""
     if request.param == "postgres":
         return request.getfixturevalue("postgres").new_database()
     return None
@@ -106,3 +97,17 @@ def host(folder, database):
     yield make
     for hosted in made:
         hosted.classroom.close()
+
+
+@pytest.fixture
+def sign_in(until_the_end):
+    """sign_in(page, hosted, id, role) serves the class, and signs in on a phone."""
+
+    def run(page, hosted, id="s1", role="student"):
+        classroom = hosted.classroom
+        classroom.url = classroom.url or until_the_end(listening(hosted.app))
+        page.set_viewport_size(PHONE)
+        page.goto(personal_link(classroom, hosted.person(id, role)))
+        follow(page, "Sign in")
+
+    return run

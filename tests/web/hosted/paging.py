@@ -4,6 +4,11 @@ import html
 import json
 import re
 
+SEVEN_AS_CODE = {
+    "exercises/seven.yaml": {"parts": {"n": {"type": "code", "function": "f", "cases": [[1]]}}},
+    "reference/seven.py": "def f(x):\n    return x + 7\n",
+}
+
 
 def text_of(reply):
     """What a page says, without its markup."""

@@ -1,14 +1,13 @@
 """The marking pages on loopback, over a queue of doubts that is held in memory."""
 
-import threading
-
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from grader.grading.review import Details, DoubtChoice, Item, Refused, Topic
 from grader.web.staff.local import create_app, listen
-from tests.web.hosted.routes.test_pages_browser import assert_usable
+from tests.chromium import PHONE, assert_usable
+from tests.servers import running
 
 CHOICES = (
     DoubtChoice(id="first", label="It is <b>sample-1</b>'s", score=7, likely=True),
@@ -39,12 +38,10 @@ class Doubts:
             self.held[item.key] = replace(item, decision=decision, version=repr(decision))
 
 
-def test_doubts_by_keyboard(page):
+def test_doubts_by_keyboard(page, until_the_end):
     queue = Doubts()
-    server = listen(queue, 0)
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.goto(f"http://127.0.0.1:{server.port}/")
+    page.set_viewport_size(PHONE)
+    page.goto(until_the_end(running(listen(queue, 0))))
     assert_usable(page)
     page.get_by_role("link", name="Unmatched work").click()
     expect(page.locator(".pick").first).to_contain_text("It is <b>sample-1</b>'s (likely) 7 / 9")
@@ -64,7 +61,6 @@ def test_doubts_by_keyboard(page):
     page.get_by_role("button", name="Take back").click()
     expect(page.locator("#said")).to_have_text("Taken back.")
     assert queue.held["b"].decision is None
-    server.shutdown()
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from grader.web.hosted.accounts import limits
 from grader.web.hosted.accounts.links import personal_link, token_in
 from grader.web.hosted.accounts.sessions import cookie_name
 from tests.web.hosted.browsing import Browser, signed_in
+from tests.web.hosted.databases import sqlite_only
 
 # Everything that needs no sign-in. Think before adding to it.
 PUBLIC = {
@@ -20,7 +21,6 @@ PUBLIC = {
 # A student reaches no route with one of these in its path, and a marker none with the second.
 STAFF_ONLY = re.compile(r"[<:](student|person)\w*>|/(staff|marking|gradebook|lms|people|publish)\b")
 INSTRUCTORS_ONLY = re.compile(r"/(release|lms|people|publish)\b")
-sqlite_only = pytest.mark.parametrize("database", [None])
 HTTPS = {"url": "https://class.example.edu"}
 
 

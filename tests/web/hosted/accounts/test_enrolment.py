@@ -9,9 +9,9 @@ import pytest
 from grader.web.hosted.accounts import membership
 from grader.web.hosted.accounts.people import person_with_id, revoke_all
 from tests.web.hosted.browsing import Browser
+from tests.web.hosted.databases import sqlite_only
 
 ROSTER = "id,name,email\ns1,Sample One,One@Example.edu\n-s2,=Sample Two,n/a\n"
-sqlite_only = pytest.mark.parametrize("database", [None])
 
 
 @pytest.fixture

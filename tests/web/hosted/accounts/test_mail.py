@@ -14,8 +14,7 @@ from grader.web.hosted.accounts.membership import change_member
 from grader.web.hosted.accounts.people import add_person
 from tests.web.hosted.browsing import Browser, link_in
 from tests.web.hosted.calls import run_jobs
-
-sqlite_only = pytest.mark.parametrize("database", [None])
+from tests.web.hosted.databases import sqlite_only
 
 
 class Inbox(list):

@@ -8,8 +8,9 @@ import requests
 from grader.core.errors import GraderError
 from grader.web.hosted.accounts import membership
 from tests.web.hosted.browsing import Browser
+from tests.web.hosted.databases import sqlite_only
 
-pytestmark = [pytest.mark.parametrize("database", [None]), pytest.mark.filterwarnings("ignore")]
+pytestmark = [sqlite_only, pytest.mark.filterwarnings("ignore")]
 VERIFIED = {"email": "One@example.edu", "email_verified": True}
 
 

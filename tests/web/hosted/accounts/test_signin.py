@@ -8,8 +8,7 @@ import pytest
 from grader.web.hosted.accounts.links import first_instructor_link, personal_link, token_in
 from grader.web.hosted.accounts.sessions import cookie_name
 from tests.web.hosted.browsing import Browser, link_in, signed_in
-
-sqlite_only = pytest.mark.parametrize("database", [None])
+from tests.web.hosted.databases import sqlite_only
 
 
 def test_a_link_works_on_several_devices_and_signing_out_ends_one(host):

@@ -1,14 +1,12 @@
 import io
 import zipfile
 
-import pytest
-
 from grader.web.hosted.attempts import attachments
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.marking import MarkingTab, with_essay
 from tests.web.hosted.paging import hand_in, started
 
 PNG, PDF = b"\x89PNG\r\n\x1a\n<script>alert(1)</script>", b"%PDF-1.7 sample"
-sqlite_only = pytest.mark.parametrize("database", [None])
 
 
 def upload(tab, content):

@@ -6,6 +6,7 @@ from grader.web.hosted.attempts.actions import discard_trial
 from grader.web.hosted.attempts.staff import grant
 from grader.web.hosted.grades.reports import grade_changes, quiz_counts
 from tests.web.hosted.calls import DUE, WEEK, check, save, started, state
+from tests.web.hosted.databases import sqlite_only
 
 TABLE = {
     "exercises/grid.yaml": """
@@ -81,7 +82,7 @@ def test_an_unreadable_change_is_explained_for_free(host):
         ({"up_to": "factor"}, ["2, 4, x", "2, 4, 6"], [0, 1]),
     ],
 )
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_an_unreadable_entry_is_free_too(host, options, typed, used):
     vector = {"parts": {"v": {"type": "vector", "answer": "[1, 2, 3]", **options}}}
     client = started(host({"exercises/seven.yaml": vector}))
@@ -130,7 +131,7 @@ def test_a_stale_tab_does_not_overwrite_another(host):
     ],
     ids=range(11),
 )
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_bad_request_changes_nothing(host, body, status):
     client = started(host())
     before = state(client)

@@ -1,13 +1,13 @@
 """Changing one part's mark from the page of a try."""
 
-import pytest
 from sqlalchemy import insert
 
 from grader.web.hosted.grades import reports
 from grader.web.hosted.storage.tables.review import review_items
 from tests.web.hosted.calls import check, started, state
+from tests.web.hosted.databases import sqlite_only
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 FORM = {"part": "n", "score": "1.5", "reason": "Close"}
 
 

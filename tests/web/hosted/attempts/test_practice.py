@@ -3,8 +3,9 @@ import pytest
 from grader.web.hosted.attempts.practice import check_practice, practice_round
 from grader.web.hosted.attempts.work import Changes
 from grader.web.hosted.refusals import NotFound, Refusal
+from tests.web.hosted.databases import sqlite_only
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from grader.web.hosted.attempts import staff
 from grader.web.hosted.grades import reports
 from grader.web.hosted.refusals import Refusal
 from tests.web.hosted.calls import DUE, WEEK, check, save, started, state
+from tests.web.hosted.databases import sqlite_only
 
 
 def acting(hosted):
@@ -102,7 +103,7 @@ def test_a_hand_mark_can_make_an_outdone_try_count(host):
         (staff.reopen, {}, "not handed in"),
     ],
 )
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_unusable_decisions(host, action, given, message):
     with pytest.raises(Refusal, match=message):
         action(*acting(host(due=DUE)), **given)

@@ -8,9 +8,9 @@ import pytest
 
 from grader.render.templates import bundled
 from tests.web.hosted.calls import run_jobs
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.paging import Tab, started
 
-sqlite_only = pytest.mark.parametrize("database", [None])
 PART = {"type": "code", "file": "work.py", "function": "scale", "cases": [[1], [2]]}
 DATA = {
     "exercises/scale.yaml": {

@@ -13,6 +13,7 @@ from grader.web.hosted.grades.reports import class_progress
 from grader.web.hosted.refusals import Conflict
 from grader.web.hosted.workers.jobs import sweep
 from tests.web.hosted.calls import CODE, DOUBLE, WEEK, check, run_jobs, send_code, started, state
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.paging import text_of
 
 
@@ -60,7 +61,7 @@ def test_a_student_in_mid_attempt_keeps_their_numbers(host):
         ("09:00 UTC", "09:00", "no time zone"),
     ],
 )
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_broken_course_never_replaces_the_served_one(host, old, new, message):
     hosted = host()
     hosted.edit("exercises/week.quiz.yaml", old, new)
@@ -71,7 +72,7 @@ def test_a_broken_course_never_replaces_the_served_one(host, old, new, message):
     assert check(started(hosted), n="7").json["score"] == 2
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_only_what_was_audited_and_previewed_is_published(host):
     hosted = host(options={"audit": lambda *_: [AuditFault(Problem(Place(), "Unfair."))]})
     hosted.edit("exercises/seven.yaml", "'7'", "'8'")
@@ -110,7 +111,7 @@ def test_code_is_run_again_after_an_edit(host):
     assert (state(client)["provisional"], state(client)["score"]) == (False, 0)
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_the_command_audits_and_asks(host, cli):
     hosted = host()
     client = started(hosted)
@@ -127,7 +128,7 @@ def test_the_command_audits_and_asks(host, cli):
     assert f"(By {getpass.getuser()}, with 'grader publish'.)" in log and "the server" not in log
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_fault_that_a_class_began_with_is_reported_and_holds_up_no_other_edit(host, cli, caplog):
     # The quiz "week" shows a key that "test" hides.
     files = {"exercises/test.quiz.yaml": {"exercises": ["seven"], "reveal": "nothing"}}
@@ -149,7 +150,7 @@ def standings(hosted):
     return [line.standing for line in class_progress(hosted.classroom, "week")]
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_key_that_marks_wrongly_holds_its_grades_until_they_are_accepted(host, cli):
     part = {"type": "number", "answer": "7.001", "decimals": 1}
     part["mistakes"] = [{"answer": "7.002", "feedback": "Too large."}]
@@ -182,7 +183,7 @@ def test_a_doubt_lasts_until_its_own_exercise_is_mended(host):
     assert "marks some answers wrongly" not in boss.get("/gradebook").text
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 @pytest.mark.parametrize(("mended", "standing"), [(False, "review"), (True, "graded")])
 def test_a_first_audit_that_is_lost_is_run_again(host, mended, standing):
     hosted = host(options={"audit": lambda *_: 1 / 0})

@@ -4,11 +4,10 @@ import io
 import re
 from base64 import b64decode
 
-import pytest
-
 from grader.web.hosted.attempts import staff
 from grader.web.hosted.course.publishing import publish
 from tests.web.hosted.calls import DUE
+from tests.web.hosted.databases import sqlite_only
 
 QUIZ = {"exercises": ["add", "seven"], "opens": "2020-01-01 09:00 UTC", "due": DUE}
 COURSE = {
@@ -79,7 +78,7 @@ def from_downloads(hosted, cli, folder):
     return (out / "term-canvas.csv").read_bytes()
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_term_gives_the_same_grades_both_ways(host, cli, folder):
     hosted = host(COURSE, due=DUE, late={"per_day": "25%", "cutoff": "2 days"}, category="homework")
     upload = from_the_site(hosted)

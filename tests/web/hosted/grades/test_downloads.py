@@ -22,6 +22,7 @@ from tests.web.hosted.calls import (
     send_code,
     started,
 )
+from tests.web.hosted.databases import sqlite_only
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Week one (77)
     Points Possible,,,,,10
@@ -57,7 +58,7 @@ def test_the_gradebook_is_for_staff_and_is_up_to_date(host):
 @pytest.mark.parametrize(
     ("export", "column", "grade"), [(CANVAS, "Week one (77)", "5.00"), (MOODLE, "Grade", "50.00")]
 )
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_platforms_export_is_filled_in(host, export, column, grade):
     hosted = host()
     for id in ("s1", "s9"):
@@ -69,7 +70,7 @@ def test_a_platforms_export_is_filled_in(host, export, column, grade):
         platform_upload(hosted.classroom, "week", b"\x00\xff")
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_grade_class_gives_exported_work_the_same_scores(host, cli, tmp_path):
     rules = {"due": DUE, "late": "10% per day", "retakes": 1, "tries": ["100%", "100%", "50%"]}
     hosted = host(CODE, exercises=["add", "seven", "double"], **rules)
@@ -117,7 +118,7 @@ def test_grade_class_gives_exported_work_the_same_scores(host, cli, tmp_path):
     assert "plain" not in overrides and overrides.count("score:") == 4
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 def test_a_row_is_matched_by_the_enrolled_address_before_its_first_half(host):
     hosted = host()
     with hosted.classroom.database.write() as db:

@@ -1,12 +1,11 @@
 import csv
 import io
 
-import pytest
-
 from tests.web.hosted.calls import DUE, check, started
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.paging import text_of
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 
 
 def send(hosted, text, by=("t", "instructor")):

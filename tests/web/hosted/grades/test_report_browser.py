@@ -1,23 +1,22 @@
 """The report and the term's pages on a phone, under the content security policy."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.web.hosted.calls import WEEK, check, started
-from tests.web.hosted.grades.test_term import TERM
-from tests.web.hosted.routes.test_pages_browser import assert_usable, follow, visit  # noqa: F401
+from tests.chromium import assert_usable, follow
+from tests.web.hosted.calls import TERM, WEEK, check, started
+from tests.web.hosted.databases import sqlite_only
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 
 
-def test_finding_and_sorting_students(host, page, visit):  # noqa: F811
+def test_finding_and_sorting_students(host, page, sign_in):
     hosted = host(TERM, category="homework")
     for at in range(20):
         hosted.person(f"s{at}")
     for id, answer in (("s9", "7"), ("Zoë", "6")):
         check(client := started(hosted, id), n=answer)
         client.post(f"{WEEK}/hand-in")
-    visit(hosted, "t", "instructor")
+    sign_in(page, hosted, "t", "instructor")
     follow(page, "Gradebook", "link")
     assert_usable(page)
     follow(page, "s9", "link")

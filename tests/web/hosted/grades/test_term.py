@@ -1,14 +1,9 @@
 import csv
 
 from grader.web.hosted.attempts import staff
-from tests.web.hosted.calls import DUE, WEEK, check, started
+from tests.web.hosted.calls import DUE, TERM, WEEK, check, started
 from tests.web.hosted.marking import MarkingTab, hand_in, switch, with_essay
 from tests.web.hosted.paging import text_of
-
-TERM = {
-    "course.yaml": "grading: {homework: {weight: 40%, drop: 1}, exam: {weight: 60%}}",
-    "exercises/secret.quiz.yaml": {"exercises": ["seven"], "category": "exam"},
-}
 
 
 def gradebook(hosted):

@@ -11,6 +11,7 @@ from grader.platforms.lti.tokens import new_key
 from grader.web.hosted.lms import keys
 from grader.web.hosted.lms.platforms import tool_of
 from grader.web.hosted.workers.jobs import sweep
+from tests.servers import listening
 from tests.web.hosted.browsing import Browser, signed_in
 from tests.web.hosted.calls import run_jobs
 from tests.web.hosted.lms.peer import Lms
@@ -19,11 +20,11 @@ _key = cache(lambda number: new_key())
 
 
 class Linked:
-    def __init__(self, hosted):
+    def __init__(self, hosted, serve):
         self.hosted, self.classroom = hosted, hosted.classroom
         # The LMS goes by the real time, so the class starts a little behind it.
         hosted.clock.now = time.time() - 30
-        self.lms = Lms(lambda: hosted.app.test_client().get("/lti/keys").json)
+        self.lms = Lms(serve, lambda: hosted.app.test_client().get("/lti/keys").json)
         self.lms.enrol("t", "teacher", "Instructor")
         self.owner = signed_in(hosted, "owner", "instructor")
 
@@ -75,18 +76,17 @@ class Linked:
 
 
 @pytest.fixture
-def link(host, monkeypatch):
+def link(host, monkeypatch, until_the_end):
     """link(tries=2) is a class, and an LMS that it has approved."""
-    made, numbers = [], count()
+    numbers = count()
     # Making a key takes longer than most of these tests.
     monkeypatch.setattr(keys, "new_key", lambda: _key(next(numbers)))
 
     def make(registered=True, **quiz):
-        made.append(Linked(host(options={"url": "http://localhost"}, **quiz)))
+        hosted = host(options={"url": "http://localhost"}, **quiz)
+        linked = Linked(hosted, lambda app: until_the_end(listening(app)))
         if registered:
-            made[-1].register()
-        return made[-1]
+            linked.register()
+        return linked
 
-    yield make
-    for linked in made:
-        linked.lms.stop()
+    return make

@@ -4,7 +4,6 @@ That package has no Dynamic Registration and no storage. Those are here, and the
 the rules that Moodle 5.0 was seen to keep.
 """
 
-import threading
 from datetime import datetime
 from functools import cache
 from types import SimpleNamespace
@@ -23,7 +22,6 @@ from lti1p3platform.registration import Registration
 from lti1p3platform.response import generate_next_link
 from lti1p3platform.score import UpdateScoreStatus
 from lti1p3platform.service_connector import AssignmentsGradesService, NamesRoleProvisioningService
-from werkzeug.serving import make_server
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 ROLE = "http://purl.imsglobal.org/vocab/lis/v2/membership#"
@@ -93,14 +91,13 @@ def _second(moment):
 
 
 class Lms:
-    def __init__(self, tool_keys):
+    def __init__(self, serve, tool_keys):
+        """`serve` takes a WSGI application, and returns the address that it is served at."""
         self.tool_keys, self.description = tool_keys, None
         self.members, self.columns, self.grades, self.received, self.calls = {}, {}, {}, [], []
         # Given the request, it may return a reply to stand in for the real one.
         self.fault = lambda request: None
-        self.server = make_server("127.0.0.1", 0, self._app(), threaded=True)
-        self.url = f"http://127.0.0.1:{self.server.port}"
-        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
+        self.url = serve(self._app())
         self.registration = _Registration().set_iss(self.url).set_client_id("client-1")
         self.registration.set_deployment_id("deployment-1")
         self.use_key("first")
@@ -110,10 +107,6 @@ class Lms:
             "token_endpoint": f"{self.url}/token",
             "jwks_uri": f"{self.url}/keys",
         }
-
-    def stop(self):
-        self.server.shutdown()
-        self.server.server_close()
 
     def use_key(self, name):
         private, public = key_pair(name)

@@ -5,9 +5,8 @@ import re
 import pytest
 
 from tests.web.hosted.browsing import Browser
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.lms.peer import CLAIM, key_pair
-
-sqlite_only = pytest.mark.parametrize("database", [None])
 
 
 def invitation(linked):

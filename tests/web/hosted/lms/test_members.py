@@ -1,10 +1,7 @@
 """Who an LMS's members are here."""
 
-import pytest
-
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.lms.peer import CLAIM, ROLE
-
-sqlite_only = pytest.mark.parametrize("database", [None])
 
 
 def test_the_roster_is_read_page_by_page_and_followed(link):

@@ -2,13 +2,11 @@
 
 from datetime import datetime
 
-import pytest
-
 from grader.web.hosted.attempts import staff
 from grader.web.hosted.attempts.upkeep import current_progress
 from grader.web.hosted.course.publishing import publish
+from tests.web.hosted.databases import sqlite_only
 
-sqlite_only = pytest.mark.parametrize("database", [None])
 CANVAS = "https://canvas.instructure.com/lti/submission"
 ESSAY = {"exercises/seven.yaml": {"parts": {"n": {"type": "essay", "points": 2}}}}
 

@@ -8,8 +8,8 @@ import pytest
 
 from grader.remote import logins
 from grader.web.hosted.workers.worker import QueueWorker
+from tests.servers import listening
 from tests.web.hosted.calls import state
-from tests.web.hosted.remote.listening import listening
 
 
 class Student:

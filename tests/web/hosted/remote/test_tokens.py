@@ -10,7 +10,7 @@ from grader.cli import main
 from grader.core.errors import GraderError
 from grader.remote import logins
 from grader.remote.server import site_address
-from tests.web.hosted.remote.listening import listening
+from tests.servers import listening
 
 
 def replying(body, status=200, headers=None, seen=None):

@@ -9,6 +9,7 @@ from grader.web.hosted.course.publishing import publish
 from grader.web.hosted.grades.reports import grade_changes
 from grader.web.hosted.review import release
 from tests.web.hosted.calls import save, started
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.marking import (
     ESSAY,
     PATH,
@@ -21,8 +22,6 @@ from tests.web.hosted.marking import (
     with_essay,
 )
 from tests.web.hosted.paging import text_of
-
-sqlite_only = pytest.mark.parametrize("database", [None])
 
 
 def test_marks_reach_nobody_until_they_are_released(host):
@@ -223,7 +222,7 @@ def test_a_regrade_goes_to_the_queue_and_its_answer_comes_back(host):
     assert "Ask for a regrade" not in student.get("/quiz/week").text
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 @pytest.mark.parametrize(
     ("exercises", "score"),
     [(["why"], "This is not marked yet."), (["why", "seven"], "Your score so far: 2 of 6")],

@@ -3,19 +3,16 @@
 import csv
 import io
 import re
-import threading
 from base64 import b64decode
 
-import pytest
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
-from grader.web.hosted.accounts.links import personal_link
+from tests.chromium import assert_usable, follow, says
 from tests.web.hosted.conftest import Hosted
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.marking import ESSAY, hand_in, with_essay
-from tests.web.hosted.routes.test_pages_browser import assert_usable, follow, says
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 PIXEL = b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 )
@@ -23,50 +20,26 @@ PIXEL = b64decode(
 DESERVES = {"1": 3, "2": 0.5, "12": 3.5, "0": 0}
 
 
-@pytest.fixture
-def visitors(browser):
-    """visitors(hosted) serves the class, and gives a function that signs in on a new phone."""
-    servers, contexts, faults = [], [], []
-
-    def serve(hosted):
-        servers.append(make_server("127.0.0.1", 0, hosted.app, threaded=True))
-        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
-        hosted.classroom.url = f"http://127.0.0.1:{servers[-1].port}"
-
-        def sign_in(id, role, path):
-            contexts.append(browser.new_context(viewport={"width": 390, "height": 800}))
-            page = contexts[-1].new_page()
-            page.on("pageerror", faults.append)
-            page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
-            page.on("dialog", lambda dialog: dialog.accept())
-            page.goto(personal_link(hosted.classroom, hosted.person(id, role)))
-            follow(page, "Sign in")
-            page.goto(hosted.classroom.url + path)
-            return page
-
-        return sign_in
-
-    yield serve
-    for context in contexts:
-        context.close()
-    for server in servers:
-        server.shutdown()
-    assert faults == []
-
-
 def settled(page):
     page.wait_for_selector("#item[aria-busy=false]")
     return page.locator("#item").inner_text()
 
 
-def test_from_the_essay_to_the_gradebook(host, visitors):
+def test_from_the_essay_to_the_gradebook(host, new_page, sign_in):
     hosted = with_essay(host)
-    sign_in = visitors(hosted)
+
+    def visit(id, role, path):
+        page = new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        sign_in(page, hosted, id, role)
+        page.goto(hosted.classroom.url + path)
+        return page
+
     wanted = {f"s{n}": keys for n, keys in enumerate([*DESERVES] * 2)}
     for id, keys in wanted.items():
         hand_in(hosted, id, f"{id} deserves {keys}.")
 
-    student = sign_in("writer", "student", "/quiz/week")
+    student = visit("writer", "student", "/quiz/week")
     follow(student, "Start")
     student.locator(".essay textarea").fill("It deserves 2. So $x^2$ <b>grows</b>.")
     expect(student.locator(".reading msup")).to_be_visible()
@@ -78,7 +51,7 @@ def test_from_the_essay_to_the_gradebook(host, visitors):
     student.get_by_role("button", name="Hand in").click()
     follow(student, "Yes, hand in")
 
-    markers = [sign_in(id, "marker", "/class/week/marking") for id in ("m1", "m2")]
+    markers = [visit(id, "marker", "/class/week/marking") for id in ("m1", "m2")]
     for page in markers:
         follow(page, ESSAY, "link")
     settled(markers[0])
@@ -94,7 +67,7 @@ def test_from_the_essay_to_the_gradebook(host, visitors):
         page.keyboard.press("Enter")
     assert "All settled" in settled(markers[0])
 
-    follow(sign_in("boss", "instructor", "/class/week/marking"), "Release the marks")
+    follow(visit("boss", "instructor", "/class/week/marking"), "Release the marks")
     student.reload()
     student.get_by_text("Ask for a regrade of 1.1").click()
     student.get_by_label("What should be looked at again?").first.fill("See my photo.")

@@ -8,9 +8,10 @@ from base64 import b64decode
 import pytest
 
 from grader.web.hosted.routes import class_pages
+from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.paging import Tab, hand_in, started, text_of
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 # The first person to be enrolled.
 STUDENT = "/class/week/students/1"
 

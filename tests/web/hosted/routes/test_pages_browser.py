@@ -1,44 +1,14 @@
 """Journeys through the hosted pages in a real browser, under the content security policy."""
 
-import threading
-
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
-from grader.web.hosted.accounts.links import personal_link
+from tests.chromium import assert_usable, follow, says
 from tests.web.hosted.calls import run_jobs
-from tests.web.hosted.paging import started
-from tests.web.hosted.routes.test_quiz_pages import CODE
+from tests.web.hosted.databases import sqlite_only
+from tests.web.hosted.paging import SEVEN_AS_CODE, started
 
-pytestmark = pytest.mark.parametrize("database", [None])
+pytestmark = sqlite_only
 SEVEN = "[data-exercise=seven]"
-
-
-@pytest.fixture
-def visit(page):
-    """visit(hosted, id, role) serves the class, and signs in on a phone."""
-    servers, refused = [], []
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.on("console", lambda said: "Security Policy" in said.text and refused.append(said.text))
-
-    def sign_in(hosted, id="s1", role="student"):
-        servers.append(make_server("127.0.0.1", 0, hosted.app, threaded=True))
-        threading.Thread(target=servers[-1].serve_forever, args=[0.01], daemon=True).start()
-        hosted.classroom.url = f"http://127.0.0.1:{servers[-1].port}"
-        page.goto(personal_link(hosted.classroom, hosted.person(id, role)))
-        follow(page, "Sign in")
-
-    yield sign_in
-    for server in servers:
-        server.shutdown()
-    assert refused == []
-
-
-def follow(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).press("Enter")
 
 
 def start(page):
@@ -47,18 +17,8 @@ def start(page):
     return page.locator(f"{SEVEN} :is(input, textarea)")
 
 
-def assert_usable(page):
-    violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
-def says(page, text):
-    expect(page.get_by_text(text)).to_be_visible(timeout=15_000)
-
-
-def test_tries_by_keyboard_and_handing_in(host, page, visit):
-    visit(host(tries=2))
+def test_tries_by_keyboard_and_handing_in(host, page, sign_in):
+    sign_in(page, host(tries=2))
     assert_usable(page)
     box = start(page)
     box.fill("6")
@@ -86,9 +46,9 @@ def test_tries_by_keyboard_and_handing_in(host, page, visit):
     assert_usable(page)
 
 
-def test_answers_survive_a_lost_connection_and_another_device(host, page, visit):
+def test_answers_survive_a_lost_connection_and_another_device(host, page, sign_in):
     hosted = host()
-    visit(hosted)
+    sign_in(page, hosted)
     box = start(page)
     page.context.set_offline(True)
     box.fill("7")
@@ -109,9 +69,9 @@ def test_answers_survive_a_lost_connection_and_another_device(host, page, visit)
     expect(page.locator(f"{SEVEN} .tries")).to_have_text("2 tries left")
 
 
-def test_the_servers_clock_closes_the_page(host, page, visit):
+def test_the_servers_clock_closes_the_page(host, page, sign_in):
     hosted = host(time_limit="10 minutes")
-    visit(hosted)
+    sign_in(page, hosted)
     box = start(page)
     expect(page.get_by_role("timer")).to_contain_text("Time left")
     hosted.clock.now += 599
@@ -123,9 +83,9 @@ def test_the_servers_clock_closes_the_page(host, page, visit):
     says(page, "Your score: 2 of 4")
 
 
-def test_a_change_that_came_too_late_is_shown(host, page, visit):
+def test_a_change_that_came_too_late_is_shown(host, page, sign_in):
     hosted = host(time_limit="10 minutes")
-    visit(hosted)
+    sign_in(page, hosted)
     box = start(page)
     box.fill("6")
     says(page, "All changes saved")
@@ -136,9 +96,9 @@ def test_a_change_that_came_too_late_is_shown(host, page, visit):
     says(page, "Your score: 0 of 4")
 
 
-def test_typing_while_code_is_queued_uses_no_further_try(host, page, visit):
-    hosted = host(CODE)
-    visit(hosted)
+def test_typing_while_code_is_queued_uses_no_further_try(host, page, sign_in):
+    hosted = host(SEVEN_AS_CODE)
+    sign_in(page, hosted)
     editor = start(page)
     editor.fill("def f(x):\n    return 7 + x\n")
     page.locator(f"{SEVEN} [data-check]").click()
@@ -151,10 +111,10 @@ def test_typing_while_code_is_queued_uses_no_further_try(host, page, visit):
     expect(page.locator(f"{SEVEN} .tries")).to_have_text("2 tries left")
 
 
-def test_an_instructor_watches_progress_and_gives_a_try(host, page, visit):
+def test_an_instructor_watches_progress_and_gives_a_try(host, page, sign_in):
     hosted = host(tries=1)
     tab = started(hosted)
-    visit(hosted, "i1", "instructor")
+    sign_in(page, hosted, "i1", "instructor")
     follow(page, "Manage", "link")
     tab.check("7")
     says(page, "2 / 4")

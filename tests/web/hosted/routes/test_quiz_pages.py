@@ -3,11 +3,10 @@
 import pytest
 
 from tests.web.hosted.calls import run_jobs
-from tests.web.hosted.paging import Tab, hand_in, started, text_of
+from tests.web.hosted.databases import sqlite_only
+from tests.web.hosted.paging import SEVEN_AS_CODE, Tab, hand_in, started, text_of
 
-pytestmark = pytest.mark.parametrize("database", [None])
-CODE = {"exercises/seven.yaml": {"parts": {"n": {"type": "code", "function": "f", "cases": [[1]]}}}}
-CODE["reference/seven.py"] = "def f(x):\n    return x + 7\n"
+pytestmark = sqlite_only
 
 
 def test_no_question_shows_before_start_and_the_time_limit_does(host):
@@ -129,7 +128,7 @@ def test_a_reload_keeps_the_marks_and_says_which_are_out_of_date(host):
 
 
 def test_waiting_for_code_does_not_try_what_was_typed_since(host):
-    hosted = host(CODE)
+    hosted = host(SEVEN_AS_CODE)
     tab = started(hosted)
     [file] = (name for name in tab.setup["texts"] if name.endswith(".py"))
     tab.type({file: "def f(x):\n    return 7 + x\n"})

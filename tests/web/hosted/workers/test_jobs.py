@@ -10,6 +10,7 @@ from grader.web.hosted.grades import reports
 from grader.web.hosted.workers import slow_code, worker
 from grader.web.hosted.workers.jobs import retry_faults, sweep
 from tests.web.hosted.calls import CODE, DOUBLE, WEEK, run_jobs, save, send_code, started, state
+from tests.web.hosted.databases import sqlite_only
 
 
 def test_code_is_marked_by_a_worker_even_if_its_job_is_lost(host):
@@ -90,7 +91,7 @@ each_kind_of_code = pytest.mark.parametrize("files", [CODE, TESTED], ids=["cases
 SLOW = "import time\ndef double(x):\n    time.sleep(0.3)\n    return 2 * x\n"
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 @each_kind_of_code
 def test_code_whose_process_is_killed_is_run_again(host, files, monkeypatch):
     hosted = host(files, exercises=["double"])
@@ -114,7 +115,7 @@ def test_code_whose_process_is_killed_is_run_again(host, files, monkeypatch):
     assert (state(client)["score"], state(client)["tries_left"]) == (1, {"double": 2})
 
 
-@pytest.mark.parametrize("database", [None])
+@sqlite_only
 @each_kind_of_code
 def test_slow_code_waits_its_turn_without_holding_up_quick_code(host, files, monkeypatch):
     monkeypatch.setattr(slow_code, "_slow", places := threading.Semaphore(0))
