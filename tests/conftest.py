@@ -4,7 +4,6 @@ import textwrap
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 import pytest
 import yaml
@@ -16,9 +15,9 @@ import grader
 from grader.cli import main
 from grader.render import templates
 from tests.programs import on_path, required
+from tests.repository import ROOT
 from tests.web.hosted.postgres import Postgres, programs
 
-ROOT = Path(__file__).parent.parent
 # Long enough for a busy machine. Only a failing test waits it out.
 BROWSER_PATIENCE_MS = 30_000
 
@@ -83,6 +82,16 @@ def mark(folder):
 
 
 @pytest.fixture
+def mark_part(make_course, mark):
+    """mark_part(part, typed) is the mark for that answer, in a course of only that part."""
+
+    def run(part, typed, **options):
+        return mark(make_course({"parts": {"p": part}}), {"p": typed}, **options)["p"]
+
+    return run
+
+
+@pytest.fixture
 def cli():
     """cli("grade", path, ...) runs the command in this process. A traceback fails the test."""
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
@@ -96,10 +105,17 @@ def until_the_end():
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def postgres_server():
     required("PostgreSQL", programs())
     with closing(Postgres()) as server:
         yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    yield postgres_server
+    # Files are much quicker to delete before the system has written them to disk.
+    postgres_server.drop_databases()
 
 
 # Playwright keeps an event loop running in this thread, so it must not outlast the module.

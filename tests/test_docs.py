@@ -3,7 +3,6 @@
 import doctest
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 import yaml
@@ -18,8 +17,8 @@ from grader.answers.options.order import OrderForm
 from grader.answers.vector import VectorForm
 from grader.authoring.audit import audit_exercise
 from grader.submission.sheet import read_sheet
+from tests.repository import ROOT, code_blocks
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -28,7 +27,7 @@ def page(name):
 
 
 def blocks(name, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.S | re.M)
+    return code_blocks(page(name), language)
 
 
 def table(name, heading):
@@ -76,10 +75,10 @@ def test_filters(make_course):
         assert variant.render(text) == shown
 
 
-def test_precision(make_course, mark):
+def test_precision(mark_part):
     for [key], [asked], [typed], [status] in table("docs/marking.md", "Key"):
         part = {"type": "number", "answer": key, **yaml.safe_load(f"{{{asked}}}")}
-        assert mark(make_course({"parts": {"p": part}}), {"p": typed})["p"].status == status
+        assert mark_part(part, typed).status == status
 
 
 def test_what_students_can_type(bundled):

@@ -201,6 +201,6 @@ def test_keys_and_models_that_cannot_be_worked_out(part, message):
 
 
 @pytest.mark.parametrize("name", ["Re", "Im", "conj", "arg"])
-def test_a_part_of_a_complex_number_is_the_authors_to_work_out(make_course, mark, name):
+def test_a_part_of_a_complex_number_is_the_authors_to_work_out(mark_part, name):
     part = {"type": "derivative", "of": f"{name}(e^(2it))", "complex": True}
-    assert mark(make_course({"parts": {"p": part}}), {"p": "t"})["p"].code == "course-fault"
+    assert mark_part(part, "t").code == "course-fault"

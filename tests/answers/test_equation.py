@@ -252,8 +252,8 @@ def test_the_audit_faults_a_question_that_can_be_copied(make_course, cli, solve_
         ({"answer": "x e^x = e"}, "x = inf", "invalid"),
     ],
 )
-def test_unusual_answers_are_no_fault_of_the_grader(make_course, mark, part, typed, statuses):
-    found = mark(make_course({"parts": {"p": {"type": "equation", **part}}}), {"p": typed})["p"]
+def test_unusual_answers_are_no_fault_of_the_grader(mark_part, part, typed, statuses):
+    found = mark_part({"type": "equation", **part}, typed)
     assert found.status in statuses.split() and found.code != "grader-fault"
 
 

@@ -1,14 +1,12 @@
 """Whole parts with model-labelled statuses, and answers that can be read in two ways."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from grader import check_expression
 from grader.core.errors import CourseError
+from tests.repository import cases_beside
 
-LINES = Path(__file__).with_name("formula_marks.jsonl").read_text(encoding="utf-8").splitlines()
+ROWS = cases_beside(__file__, "formula_marks.jsonl")
 DOUBTFUL = [
     ("g h^T", "h^T g", "no transpose"),
     ("W^T d", "d W^T", "no transpose"),
@@ -25,11 +23,11 @@ def audit(folder, cli):
     )
 
 
-@pytest.mark.parametrize("row", list(map(json.loads, LINES)), ids=lambda row: row["typed"])
-def test_status(make_course, mark, audit, row):
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["typed"])
+def test_status(mark_part, audit, row):
     allowed = row["status"].split("|")
     try:
-        status = mark(make_course({"parts": {"p": row["part"]}}), {"p": row["typed"]})["p"].status
+        status = mark_part(row["part"], row["typed"]).status
     except CourseError:
         status = "refused"
     if status == "review" and audit(row["part"]).exit_code == 1:
@@ -38,14 +36,12 @@ def test_status(make_course, mark, audit, row):
 
 
 @pytest.mark.parametrize(("key", "typed", "finding"), DOUBTFUL)
-def test_a_doubtful_key_fails_the_audit_and_gives_no_marks(
-    make_course, mark, audit, key, typed, finding
-):
+def test_a_doubtful_key_fails_the_audit_and_gives_no_marks(mark_part, audit, key, typed, finding):
     part = {"type": "expression", "answer": key}
     result = audit(part)
     assert result.exit_code == 1
     assert finding in " ".join(result.output.split())
-    assert mark(make_course({"parts": {"p": part}}), {"p": typed})["p"].status == "review"
+    assert mark_part(part, typed).status == "review"
     assert check_expression(typed, key).status == "review"
 
 

@@ -1,18 +1,18 @@
 """Antiderivatives and the options of formulas, as whole parts with model-labelled statuses."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-LINES = Path(__file__).with_name("formula_options.jsonl").read_text(encoding="utf-8").splitlines()
-ROWS = list(map(json.loads, LINES))
+from tests.repository import cases_beside
+
+ROWS = cases_beside(__file__, "formula_options.jsonl")
 PARTS = {json.dumps(row["part"]): row["part"] for row in ROWS}
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["typed"])
-def test_status(make_course, mark, row):
-    found = mark(make_course({"parts": {"p": row["part"]}}), {"p": row["typed"]})["p"]
+def test_status(mark_part, row):
+    found = mark_part(row["part"], row["typed"])
     assert found.status in row["status"].split("|"), found.feedback
     assert found.code == row.get("code", found.code), found.feedback
 

@@ -101,13 +101,13 @@ def test_numpys_print_is_read_back(data, rows, columns):
         ("[1 2; 3 4; 5 6]", 0, "wrong-shape"),
     ],
 )
-def test_credit_for_each_entry(make_course, mark, typed, sixths, code):
-    found = mark(make_course({"parts": {"p": WIDE | {"points": 6}}}), {"p": typed})["p"]
+def test_credit_for_each_entry(mark_part, typed, sixths, code):
+    found = mark_part(WIDE | {"points": 6}, typed)
     assert (found.score, found.code) == (sixths, code)
 
 
-def test_feedback_names_the_row_and_column(make_course, mark):
-    found = mark(make_course({"parts": {"p": WIDE}}), {"p": "[1 2 3; 9 5 6]"})["p"]
+def test_feedback_names_the_row_and_column(mark_part):
+    found = mark_part(WIDE, "[1 2 3; 9 5 6]")
     assert found.feedback == "row 2, column 1: This is not the right value."
 
 

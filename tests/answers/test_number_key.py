@@ -1,14 +1,13 @@
 """A key keeps its digits on every path from the params to the mark."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from grader.maths.expressions import evaluate, with_floats
+from tests.repository import cases_beside
 
-ROWS = list(map(json.loads, (Path(__file__).parent / "key_precision.jsonl").open()))
+ROWS = cases_beside(__file__, "key_precision.jsonl")
 REFERENCE = """
     import math
     import statistics

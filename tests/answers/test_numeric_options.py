@@ -1,11 +1,9 @@
 """`accept`, `up_to`, units, `calculator`, and symbols in intervals."""
 
-import json
 import math
 import subprocess
 import sys
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from hypothesis import assume, given
@@ -16,8 +14,9 @@ from grader.answers.number.key import NumberKey
 from grader.core.errors import CourseError, Unreadable
 from grader.maths.numbers import Notation, read_number
 from grader.maths.precision import Precision, fixed
+from tests.repository import cases_beside
 
-ROWS = Path(__file__).with_name("numeric_marks.jsonl").read_text(encoding="utf-8").splitlines()
+ROWS = cases_beside(__file__, "numeric_marks.jsonl")
 REFERENCE = """
 import numpy as np
 
@@ -42,7 +41,7 @@ def rows(spec, **by_status):
 EIGEN = "[[2, 1], [1, 3]] @ response == (5 + sqrt(5))/2 * response and response != 0"
 PRIME = "response > 10 and all(response % k for k in range(2, response))"
 CASES = [
-    *((row["part"], row["typed"], row["status"]) for row in map(json.loads, ROWS)),
+    *((row["part"], row["typed"], row["status"]) for row in ROWS),
     *rows(
         part("vector", "[1, (1 + sqrt(5))/2]", decimals=3, accept=EIGEN),
         correct=["0.526, 0.851", "-1, -1.618", "100, 161.803"],

@@ -1,12 +1,10 @@
 """Types from other packages: the example, installed from its wheel, and some faulty ones."""
 
-import csv
 import json
 import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -20,8 +18,10 @@ from grader.course.schema import schema_text
 from grader.platforms.requirements import lines_for, local_files
 from grader.web.local.app import create_app
 from grader.web.local.site import Options
+from tests.formats import csv_rows
+from tests.repository import ROOT, code_blocks, manual
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "logic-type"
+EXAMPLE = ROOT / "examples" / "logic-type"
 KEYLESS = """
 from grader.answers.base import Form, Part, Reading
 from grader.answers.fields import Text
@@ -190,7 +190,7 @@ def test_a_class_run_reports_it_and_blames_its_new_version(
     lenient = [grader.core.results.Verdict("correct")]
     monkeypatch.setattr(registry.part_class("logic"), "compare", lambda *_: lenient)
     cli(*command)
-    rows = list(csv.DictReader((out / "changes.csv").read_text("utf-8-sig").splitlines()))
+    rows = csv_rows((out / "changes.csv").read_bytes())
     assert rows[0]["why"].endswith("Changed: the package grader-logic.")
 
 
@@ -286,8 +286,7 @@ def test_a_quiz_imports_only_its_own_types(make_course):
 
 
 def test_the_type_in_the_manual_works_with_the_default_widget(add_package, make_course, mark, cli):
-    manual = (EXAMPLE.parents[1] / "docs" / "answer-types.md").read_text(encoding="utf-8")
-    source = manual.partition("```python\n")[2].partition("```")[0]
+    source = code_blocks(manual("answer-types"), "python")[0]
     add_package("bits = my_package:Bits", {"my_package.py": source})
     course = make_course("parts: {a: {type: bits, answer: '101'}}")
     statuses = [mark(course, {"a": text})["a"].status for text in ("0101", "11", "12")]

@@ -127,9 +127,9 @@ def test_a_missing_member_is_named_only_with_the_key(make_course, mark):
 @pytest.mark.parametrize(
     ("typed", "status"), [("3", "correct"), ("{-1, 0, 4}", "correct"), ("1", "incorrect")]
 )
-def test_accept_takes_a_set_of_another_size_than_the_model(make_course, mark, typed, status):
+def test_accept_takes_a_set_of_another_size_than_the_model(mark_part, typed, status):
     part = {"type": "set", "answer": "{1, 2}", "accept": "sum(response) == 3"}
-    assert mark(make_course({"parts": {"p": part}}), {"p": typed})["p"].status == status
+    assert mark_part(part, typed).status == status
 
 
 @pytest.mark.parametrize("answer", ["{a/a}", "{2a/(3a)}", "{9^9^9, a}"])

@@ -1,10 +1,9 @@
 """`working: true`: the first step that does not follow, why, and follow-through."""
 
-from pathlib import Path
-
 import pytest
 
 import grader
+from tests.repository import code_blocks, manual
 
 SQUARE = {"type": "expression", "answer": "(x+1)^2 - 1"}
 BRACKETS = {"type": "expression", "answer": "3(x + 2) - (x - 4)", "form": "expanded"}
@@ -122,8 +121,8 @@ CASES = [
 
 
 @pytest.mark.parametrize(("part", "typed", "status", "code", "step"), CASES)
-def test_working(make_course, mark, part, typed, status, code, step):
-    found = mark(make_course({"parts": {"p": {**part, "working": True}}}), {"p": typed})["p"]
+def test_working(mark_part, part, typed, status, code, step):
+    found = mark_part({**part, "working": True}, typed)
     assert (found.status, found.code if code else "") == (status, code), found.feedback
     assert not step or f"step {step}" in found.feedback.lower()[:12]
     assert found.score == {"correct": 1, "partial": 0.5, "review": None}.get(status, 0)
@@ -150,8 +149,7 @@ def test_reading_does_not_work_out_a_derivative(make_course, mark):
 
 
 def test_the_manuals_example_passes_the_audit(make_course, cli):
-    manual = (Path(__file__).parents[2] / "docs/equations.md").read_text(encoding="utf-8")
-    course = make_course(manual.split("```yaml\n")[1].split("```")[0])
+    course = make_course(code_blocks(manual("equations"), "yaml")[0])
     assert "0 faults, 0 warnings" in cli("check", "--course", course.root).output
 
 
@@ -162,9 +160,9 @@ def test_the_manuals_example_passes_the_audit(make_course, cli):
         (solve("4 - 2x > 10"), "x > -3", "-2x > 6\nx > -3"),
     ],
 )
-def test_a_listed_mistake_keeps_the_number_of_the_step(make_course, mark, part, mistake, typed):
+def test_a_listed_mistake_keeps_the_number_of_the_step(mark_part, part, mistake, typed):
     part = {**part, "working": True, "mistakes": [{"answer": mistake, "feedback": "Listed."}]}
-    found = mark(make_course({"parts": {"p": part}}), {"p": typed})["p"]
+    found = mark_part(part, typed)
     assert found.feedback == "Step 2 does not follow from the step before it. Listed."
 
 

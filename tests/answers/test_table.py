@@ -1,10 +1,9 @@
-from pathlib import Path
-
 import pytest
 
+from tests.repository import ROOT
+
 REFERENCE = {
-    f"reference/{path.name}": path.read_bytes()
-    for path in (Path(__file__).parents[2] / "reference").glob("*.py")
+    f"reference/{path.name}": path.read_bytes() for path in (ROOT / "reference").glob("*.py")
 }
 RAIN = """
     let: {z1: 1.5*0.8 + 2.0*0.6 - 1.0, z2: -1.0*0.8 + 0.5*0.6 - 0.2}

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 import grader
+from grader.authoring.practice_copy import practice_copy
 
 REFERENCE = '''"""SECRET in a docstring."""
 from math import floor, sqrt
@@ -83,3 +84,10 @@ def test_ci_only_keeps_an_edited_file(cli, make_course, name):
     assert yaml.safe_load((root / ".github/workflows/grader.yml").read_bytes())["jobs"]
     template = root / "student-template"
     assert (template / (template / ".grader/install.txt").read_text().strip()).is_file()
+
+
+def test_a_practice_copy_has_the_data(make_course):
+    part = {"type": "code", "function": "f", "cases": [[]], "data": ["images", "LABELS"]}
+    data = {"exercises/images/a.txt": "a", "exercises/LABELS": "b"}
+    course = make_course({"parts": {"p": part}}, {"reference/r.py": "def f(): return 1", **data})
+    assert data.keys() <= practice_copy(course, []).files.keys()

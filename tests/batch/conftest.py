@@ -1,12 +1,11 @@
 """A course of one quiz whose keys are fixed, and a way to grade a class of it."""
 
-import csv
 import json
-import zipfile
 
 import pytest
 
 from grader.batch.worker_pool import WorkerPool
+from tests.formats import csv_rows, zipped
 
 EXERCISE = """
     params: {n: {min: 1, max: 1000000, step: 1}}
@@ -18,7 +17,7 @@ EXERCISE = """
 """  # noqa: E501
 
 
-class Classroom:
+class ClassRun:
     def __init__(self, folder, cli, tmp_path):
         self.folder, self.cli, self.out = folder, cli, tmp_path / "out"
         self.course = folder({"exercises/ex.yaml": EXERCISE})
@@ -40,11 +39,7 @@ class Classroom:
         return self.folder({name: content}) / name
 
     def zip(self, files):
-        path = self.file("download.zip", b"")
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in files.items():
-                archive.writestr(name, content)
-        return path
+        return self.file("download.zip", zipped(files))
 
     def override(self, students):
         self.out.mkdir(exist_ok=True)
@@ -52,24 +47,14 @@ class Classroom:
 
     def arguments(self, path, *more):
         path = self.folder(path) if isinstance(path, dict) else path
-        return [
-            "grade-class",
-            path,
-            "--course",
-            self.course,
-            "--quiz",
-            "q",
-            "--out",
-            self.out,
-            *more,
-        ]
+        options = ["--course", self.course, "--quiz", "q", "--out", self.out]
+        return ["grade-class", path, *options, *more]
 
     def grade(self, path, *more):
         return self.cli(*self.arguments(path, *more))
 
     def table(self, name="gradebook.csv"):
-        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+        return csv_rows((self.out / name).read_bytes())
 
     def row(self, student):
         return next(row for row in self.table() if row["student"] == student)
@@ -88,7 +73,7 @@ class Classroom:
 @pytest.fixture
 def real_room(folder, cli, tmp_path):
     """Grades in worker processes, as the command does."""
-    return Classroom(folder, cli, tmp_path)
+    return ClassRun(folder, cli, tmp_path)
 
 
 @pytest.fixture

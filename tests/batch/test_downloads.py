@@ -207,7 +207,7 @@ def test_google_forms_without_a_roster(room):
 
 def test_gradescope(room, pack):
     room.quiz(LATE)
-    work = {f"submission_{n}/answers.yaml": room.sheet("0017" * (n == 1)) for n in (1, 2, 3)}
+    work = {f"submission_{n}/answers.yaml": room.sheet("0017" if n == 1 else "") for n in (1, 2, 3)}
     room.grade(pack(work | {"submission_metadata.yml": GRADESCOPE}))
     assert room.scores() == {"0017": "8", "3": "10", "two@x.test": "8"}
     assert room.row("0017")["name"] == "Sample Öne"

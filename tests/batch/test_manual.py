@@ -5,12 +5,11 @@ import shlex
 import shutil
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.repository import ROOT, code_blocks, manual
 
 
 def blocks(language, name="grading-a-class"):
-    page = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", page, re.S)
+    return code_blocks(manual(name), language)
 
 
 def test_the_examples(room, tmp_path, monkeypatch):

@@ -1,9 +1,7 @@
 """The marking pages' queue over a class run."""
 
-import io
 import json
 import re
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -16,6 +14,7 @@ from grader.core.errors import GraderError
 from grader.course.loader import load_course
 from grader.grading.review import Decision, Outdated, Refused
 from grader.web.staff.local import create_app, listen
+from tests.formats import zipped
 from tests.servers import running
 
 WHY = "ex::why"
@@ -242,12 +241,6 @@ def test_the_command_says_why_it_cannot_serve(room):
 PNG, JPEG, PDF = b"\x89PNG\r\n\x1a\n.", b"\xff\xd8\xff.", b"%PDF-1.7"
 
 
-def zipped(name, content):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        archive.writestr(name, content)
-    return data.getvalue()
-
-
 @pytest.mark.parametrize(
     ("topic", "has_sheet", "files", "served"),
     [
@@ -257,7 +250,7 @@ def zipped(name, content):
             {"page 10.png": JPEG, "page 2.PNG": PNG, "quiz.html": b"<p>", "ex-1.svg": b"<svg/>"},
             [(PNG, "image/png", "inline"), (JPEG, "image/jpeg", "inline")],
         ),
-        (WHY, True, {"all.zip": zipped("a/1.jpg", JPEG)}, [(JPEG, "image/jpeg", "inline")]),
+        (WHY, True, {"all.zip": zipped({"a/1.jpg": JPEG})}, [(JPEG, "image/jpeg", "inline")]),
         (WHY, True, {"quiz.pdf": PDF}, [(PDF, "application/pdf", "attachment")]),
         (
             WHY,

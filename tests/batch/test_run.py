@@ -54,7 +54,7 @@ def test_rendered_folders_come_back_to_their_students(room, tmp_path, roster):
     file = room.file("r.csv", "id\n" + "\n".join(ids))
     where = ["--course", room.course, "--out", tmp_path / "handouts", "--format", "md"]
     assert room.cli("render", "q", "--roster", file, "--key", *where).exit_code == 0
-    assert room.grade(tmp_path / "handouts", *["--roster", file] * roster).exit_code == 0
+    assert room.grade(tmp_path / "handouts", *(["--roster", file] if roster else [])).exit_code == 0
     assert room.scores() == {id.replace("=", "'="): "10" for id in ids}
     assert len(list(room.out.glob("results/*.json"))) == len(ids)
 
@@ -185,4 +185,10 @@ def test_the_output_may_lie_among_the_submissions(room):
     folder = room.folder({"s1.yaml": room.sheet()})
     room.out = folder / "graded"
     assert [room.grade(folder).exit_code for _ in range(2)] == [0, 0]
+    assert room.scores() == {"s1": "10"}
+
+
+def test_a_due_date_that_costs_nothing_needs_no_zone(room):
+    room.quiz("due: 2027-03-05")
+    assert room.grade({"s1.yaml": room.sheet()}).exit_code == 0
     assert room.scores() == {"s1": "10"}

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from textwrap import indent
 
 from grader.batch import worker_pool
 
@@ -13,6 +14,14 @@ from grader.batch import worker_pool
 def a_class(room, size):
     sheets = {f"s{n}.yaml": room.sheet(a=[2, 20, 5][n % 3], b=3 + n % 2) for n in range(size)}
     return room.folder(sheets | {"broken.yaml": ""})
+
+
+def key_through(room, body):
+    """Part b's key becomes step(a), which follows through from the student's own a."""
+    (room.course / "reference").mkdir()
+    source = f"import os, time\ndef step(a):\n{indent(body, '    ')}\n    return a + 1\n"
+    (room.course / "reference/steps.py").write_text(source)
+    room.edit("answer: 3", "answer: step(a)")
 
 
 def test_jobs_and_shards_change_nothing(real_room, tmp_path):
@@ -38,15 +47,7 @@ def test_jobs_and_shards_change_nothing(real_room, tmp_path):
 def test_a_submission_that_ends_or_hangs_its_worker_costs_nobody_else(real_room, monkeypatch):
     room = real_room
     monkeypatch.setattr(worker_pool, "SECONDS", 2)
-    (room.course / "reference").mkdir()
-    (room.course / "reference/trap.py").write_text(
-        "import os, time\n"
-        "def step(a):\n"
-        "    if a == 13: os._exit(9)\n"
-        "    if a == 14: time.sleep(60)\n"
-        "    return a + 1\n"
-    )
-    room.edit("answer: 3", "answer: step(a)")
+    key_through(room, "if a == 13: os._exit(9)\nif a == 14: time.sleep(60)")
     work = {f"s{a}.yaml": room.sheet(a=a, b=3 + (a > 2)) for a in (1, 13, 14, 15, 2)}
     assert room.grade(work).exit_code == 3
     assert room.scores() == {"s1": "6", "s13": "review", "s14": "review", "s15": "0", "s2": "10"}
@@ -54,12 +55,16 @@ def test_a_submission_that_ends_or_hangs_its_worker_costs_nobody_else(real_room,
 
 def test_a_killed_run_picks_up_where_it_stopped(real_room, tmp_path):
     room = real_room
-    folder = a_class(room, 200)
+    folder, hold = a_class(room, 40), room.file("hold", "")
+    # The run cannot get past this student, so it cannot end before it is killed.
+    (folder / "s9.yaml").write_text(room.sheet(a=13, b=4))
+    key_through(room, f"while a == 13 and os.path.exists({str(hold)!r}): time.sleep(0.01)")
     command = [sys.executable, "-m", "grader", *room.arguments(folder, "--jobs", "1")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         while process.poll() is None and len(list(room.out.glob("results/*.json"))) < 5:
             time.sleep(0.002)
         process.kill()
+        hold.unlink()
         # The pipe closes only when the workers have gone too.
         process.communicate(timeout=30)
     assert not (room.out / "gradebook.csv").exists()

@@ -2,17 +2,17 @@
 
 import re
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
 from grader.render.figures import check_figures, pictures_of
 from grader.render.view import view_paper
+from tests.repository import manual
 
 SOLUTIONS_READ = 25
 
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "course.md").read_text(encoding="utf-8")
+MANUAL = manual("course")
 
 
 def test_every_exercise_is_complete_and_in_a_quiz(bundled):

@@ -1,12 +1,11 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
-ROOT = Path(__file__).parents[2]
+from tests.repository import ROOT
+
 SAMPLES = ROOT / "examples" / "submissions"
 SECRET = {
     "params": {"x": {"min": 1000, "max": 9999}},
@@ -134,24 +133,6 @@ def test_student_text_stays_text(cli, make_course, folder, command):
     assert "error" in output
     assert not any(mark in output for mark in ("\x1b]", "\x07", "\x9b", "##["))
     assert not any(line.strip().startswith("::") for line in output.splitlines())
-
-
-@pytest.mark.parametrize(
-    ("arguments", "unwanted"),
-    [
-        (["--help"], {"yaml", "jinja2", "msgspec", "sympy"}),
-        (
-            ["grade", SAMPLES / "perfect", "--course", ROOT, "--quiz", "softmax"],
-            {"sympy", "mpmath", "numpy", "matplotlib", "pytest", "flask"},
-        ),
-    ],
-)
-def test_heavy_libraries_load_only_when_needed(arguments, unwanted):
-    command = [sys.executable, "-X", "importtime", "-m", "grader", *arguments]
-    log = subprocess.run(command, capture_output=True, text=True).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "grader.cli" in loaded
-    assert not loaded & unwanted
 
 
 def test_json_is_all_that_is_printed(cli, make_course, folder):

@@ -1,7 +1,6 @@
 """Each of an author's errors names the file, line and key, and suggests the fix."""
 
 import json
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -9,8 +8,8 @@ import yaml
 
 import grader
 from grader.course.schema import schema_text
+from tests.repository import ROOT
 
-ROOT = Path(__file__).parents[2]
 PART = "parts:\n  p: {type: number, answer: 1}\n"
 
 
@@ -169,13 +168,9 @@ def test_the_schema_accepts_the_course_and_catches_typos():
         for kind in ("exercise", "quiz", "mistakes")
     }
     for path in (ROOT / "exercises").rglob("*.yaml"):
-        kind = (
-            "mistakes"
-            if path.stem == "mistakes"
-            else "quiz"
-            if ".quiz" in path.name
-            else "exercise"
-        )
+        kind = "quiz" if ".quiz" in path.name else "exercise"
+        if path.stem == "mistakes":
+            kind = "mistakes"
         data = json.loads(json.dumps(yaml.safe_load(path.read_bytes()), default=str))
         assert not [error.message for error in schemas[kind].iter_errors(data)], path
     assert not schemas["exercise"].is_valid({"parts": {"p": {"type": "number", "decimal": 2}}})

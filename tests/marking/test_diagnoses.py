@@ -94,8 +94,8 @@ def test_a_slope_from_outputs_rounded_after_writing_them(nudge, student):
         ),
     ],
 )
-def test_rounding_inside_one_key(make_course, mark, exercise, typed, says):
-    found = mark(make_course({"parts": {"p": {"type": "number", **exercise}}}), {"p": typed})["p"]
+def test_rounding_inside_one_key(mark_part, exercise, typed, says):
+    found = mark_part({"type": "number", **exercise}, typed)
     assert found.code == "rounded-early"
     assert says in found.feedback
 

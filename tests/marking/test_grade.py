@@ -1,10 +1,11 @@
-import json
+import logging
 
 import pytest
 
 import grader
 from grader.render.sheet import write_sheet
 from grader.render.view import view_paper
+from tests.formats import notebook_of
 
 EXERCISE = {
     "params": {"x": {"min": 100, "max": 99999}},
@@ -133,16 +134,12 @@ def test_a_link_out_of_the_submission_is_not_followed(make_course, folder):
 RIGHT, WRONG, STARTER = (f"def f(x):\n    {body}\n" for body in ("return x", "return 0", "pass"))
 
 
-def notebook(source):
-    return json.dumps({"cells": [{"cell_type": "code", "source": source}]})
-
-
 @pytest.mark.parametrize(
     ("files", "status"),
     [
         ({"Solution.PY": RIGHT}, "correct"),
-        ({"solution.py": RIGHT, "scratch.ipynb": notebook(WRONG)}, "review"),
-        ({"solution.py": STARTER, "work.ipynb": notebook(RIGHT)}, "correct"),
+        ({"solution.py": RIGHT, "scratch.ipynb": notebook_of(WRONG)}, "review"),
+        ({"solution.py": STARTER, "work.ipynb": notebook_of(RIGHT)}, "correct"),
         ({"solution.py": STARTER, "solution (1).py": RIGHT}, "correct"),
         ({"solution-1.py": WRONG, "solution-2.py": RIGHT}, "review"),
         ({"solution.py": STARTER}, "blank"),
@@ -158,3 +155,20 @@ def test_which_file_holds_the_code(make_course, folder, files, status):
     course = make_course({"parts": {"p": part}}, {"reference/r.py": RIGHT})
     work = folder({"answers.yaml": "quiz: ex\nstudent: s", **files})
     assert statuses(grader.grade(course, work, trust_code=True)) == {status}
+
+
+def test_a_long_answer_is_kept_whole(make_course, mark):
+    essay = "word " * 200 + "end"
+    course = make_course("parts: {why: {type: text, answer: [no], otherwise: review}}")
+    assert mark(course, {"why": essay})["why"].typed == essay
+
+
+def test_a_fault_is_logged_only_to_the_graders_own_logger(make_course, mark, caplog, monkeypatch):
+    course = make_course("parts: {a: {type: number, answer: 1 / 0}}")
+    records = []
+    handler = logging.Handler()
+    handler.emit = records.append
+    monkeypatch.setattr(logging.getLogger("grader"), "handlers", [handler])
+    assert mark(course, {"a": "1"})["a"].status == "review"
+    assert "ZeroDivisionError" in handler.format(records[0])
+    assert not caplog.records

@@ -3,28 +3,26 @@
 import re
 import shlex
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 from grader.answers.number import Number
 from grader.platforms.banks.gaps import accepted
-
-DOCS = Path(__file__).parents[2] / "docs"
+from tests.repository import code_blocks, manual
 
 
 @pytest.mark.parametrize(
     ("page", "written"),
     [
-        ("ci-and-platforms.md", ["class.xml", "marks.xml", "autograder.zip"]),
-        ("question-banks.md", ["bank.xml", "bank.zip"]),
+        ("ci-and-platforms", ["class.xml", "marks.xml", "autograder.zip"]),
+        ("question-banks", ["bank.xml", "bank.zip"]),
     ],
 )
 def test_the_commands(cli, bundled, tmp_path, monkeypatch, page, written):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
-    course = ["--course", bundled.root] if page == "question-banks.md" else []
-    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.S)
+    course = ["--course", bundled.root] if page == "question-banks" else []
+    blocks = code_blocks(manual(page), "sh")
     for line in "".join(blocks).splitlines():
         done = cli(*shlex.split(line)[1:], *course)
         assert done.exit_code == 0, done.output
@@ -32,7 +30,7 @@ def test_the_commands(cli, bundled, tmp_path, monkeypatch, page, written):
 
 
 def test_the_table_of_tolerances():
-    page = (DOCS / "question-banks.md").read_text(encoding="utf-8")
+    page = manual("question-banks")
     rows = re.findall(r"^\| (-?[\d.]+) \| (.*) \| (\S+) to (\S+) \|$", page, re.M)
     assert len(rows) == 3
     for key, options, *ends in rows:

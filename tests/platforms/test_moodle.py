@@ -1,6 +1,5 @@
 """Classes that a real Moodle wrote, from the download to the upload."""
 
-import csv
 import shutil
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 from dateutil import parser
 
 from grader.platforms.known import read_roster
+from tests.formats import csv_rows
 
 FILES = Path(__file__).parent / "moodle"
 
@@ -30,8 +30,7 @@ class Assignment:
         path.write_text(path.read_text().replace(old, new))
 
     def table(self, name="moodle.csv"):
-        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
+        return csv_rows((self.out / name).read_bytes())
 
     def grades(self):
         return {int(row["Identifier"].split()[1]): row["Grade"] for row in self.table()}

@@ -1,6 +1,5 @@
 """What release 0.1.0 stored opens whole, with the same numbers and marks."""
 
-import csv
 import json
 import shutil
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import grader
+from tests.formats import csv_rows
 
 FROZEN = Path(__file__).with_name("format-1")
 
@@ -23,8 +23,7 @@ def read_json(path):
 
 
 def scores(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = csv_rows(path.read_bytes())
     names = ("student", "status", "score", "raw_score", "late_penalty", "submission")
     return [{name: row[name] for name in row if name in names or "::" in name} for row in rows]
 

@@ -2,11 +2,9 @@
 
 import io
 import math
-import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -16,6 +14,7 @@ from grader.render.figures import pictures_of, pictures_with_png_plots
 from grader.render.plot import plot_of
 from grader.render.plot_drawing import draw
 from grader.render.plot_frame import axes_of
+from tests.repository import code_blocks, manual
 
 pytestmark = pytest.mark.filterwarnings("error")
 SVG = '<svg xmlns="http://www.w3.org/2000/svg">\n{}\n</svg>'
@@ -225,8 +224,7 @@ def test_the_typesetter_is_imported_only_for_drawing():
 
 
 def test_the_manuals_examples_are_drawn(make_course):
-    manual = (Path(__file__).parents[2] / "docs" / "figures.md").read_text(encoding="utf-8")
-    *exercises, image = re.findall(r"```\w+\n(.*?)```", manual, re.S)
+    *exercises, image = code_blocks(manual("figures"))
     assert len(exercises) == 2
     for exercise in exercises:
         course = make_course(exercise, {"exercises/square.svg": image})

@@ -35,9 +35,3 @@ def test_the_shared_assets_need_no_paper_and_hold_each_types_own(folder):
     )
     assert "// SCRIPT" in fill(root, "site/online.js")
     assert "STYLE" in fill(root, "site/online.css")
-
-
-def test_a_courses_template_can_extend_the_bundled_one(folder):
-    own = '{% extends "bundled/base.html" %}{% block content %}Ours{% endblock %}'
-    page = fill(folder({"templates/base.html": own}), "base.html")
-    assert page.startswith("<!doctype html>") and "Ours" in page

@@ -1,10 +1,11 @@
-"""What the HTML handout holds. tests/web/test_browser.py uses it in a browser."""
+"""What the HTML handout holds. tests/web/local/test_browser.py uses it in a browser."""
 
 import re
 
 import pytest
 
 from grader.render.handout import handout_files
+from tests.repository import manual
 
 # Pairs of parts that look alike to a student, and differ in their keys.
 TWINS = [
@@ -42,3 +43,11 @@ def test_it_needs_no_other_file(bundled):
         r"""\b(?:src|href)="([^"]*)|url\(|@import""", page_of(bundled, "activations")
     )
     assert {address.split(":")[0][:4] for address in addresses} == {"data", "#exe"}
+
+
+def test_the_manuals_render_commands(cli, bundled, tmp_path, monkeypatch):
+    examples = re.findall(r"^\$ grader (render .*)\n(.*\n)", manual("browser"), re.M)
+    monkeypatch.chdir(tmp_path)
+    assert len(examples) == 2
+    for command, output in examples:
+        assert cli(*command.split(), "--course", bundled.root).output == output

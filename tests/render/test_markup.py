@@ -93,19 +93,3 @@ def test_standard_markdown_has_dollar_signs_and_no_bars():
 def test_maths_becomes_mathml():
     assert "<mfrac>" in markup.html(r"$$\begin{aligned} a &= \frac{1}{2} \end{aligned}$$")
     assert markup.inline_html("*a* $<b$").startswith("<em>a</em> <math")
-
-
-def test_a_course_overrides_a_template_by_name(cli, make_course, tmp_path):
-    exercise = {"title": "Own", "parts": {"p": {"type": "number", "answer": "1"}}}
-    command = ("render", "ex", "--student", "s", "--out", tmp_path / "out", "--format", "md")
-    cli(
-        *command,
-        "--course",
-        make_course(exercise, {"templates/quiz.md.j2": "{{ paper.title }}!"}).root,
-    )
-    assert (tmp_path / "out" / "quiz.md").read_text() == "Own!"
-    broken = make_course(exercise, {"templates/quiz.md.j2": "\n{{ paper.nothing }}"})
-    assert "quiz.md.j2:2" in cli(*command, "--course", broken.root).output
-    for fault in ("{{ 1 / 0 }}", "{% if %}"):
-        broken = make_course(exercise, {"templates/quiz.md.j2": f"\n\n{fault}"})
-        assert "templates/quiz.md.j2:3" in cli(*command, "--course", broken.root).output

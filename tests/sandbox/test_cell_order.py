@@ -1,10 +1,9 @@
 """Statements move only where a notebook could not run from top to bottom."""
 
-import json
-
 import pytest
 
 from grader.sandbox.source import source_of, statements_of
+from tests.formats import notebook_of
 
 
 @pytest.mark.parametrize(
@@ -21,6 +20,5 @@ from grader.sandbox.source import source_of, statements_of
     ],
 )
 def test_order(cells, order):
-    notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
-    text = source_of("a.ipynb", json.dumps(notebook).encode())
+    text = source_of("a.ipynb", notebook_of(*cells).encode())
     assert [each.node.lineno // 2 - 1 for each in statements_of("a.py", text)] == order

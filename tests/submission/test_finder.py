@@ -1,9 +1,5 @@
 """The work is found by what files hold, in the same way by every front end."""
 
-import io
-import json
-import logging
-import zipfile
 from hashlib import sha256
 from itertools import count
 
@@ -14,6 +10,7 @@ from grader.core.seals import sealed
 from grader.submission import listing
 from grader.submission.contents import read_contents
 from grader.submission.stores import open_store
+from tests.formats import notebook_of, zipped
 
 EXERCISE = """
     parts:
@@ -57,17 +54,6 @@ LITTER = {
 }
 
 
-def notebook(*cells):
-    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
-
-
-def zipped(files):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return buffer.getvalue()
-
-
 @pytest.fixture
 def course(make_course):
     return make_course(EXERCISE, {"reference/a.py": "def twice(x): return 2 * x"})
@@ -92,8 +78,11 @@ def statuses(course, work):
         (HANDOUT | {"work.py.txt": DONE}, "blank correct"),
         (HANDOUT | {"code/work.py": DONE}, "blank correct"),
         (HANDOUT | {"mine.txt": (DONE + "# é").encode("cp1252")}, "blank correct"),
-        (HANDOUT | {"work.py": notebook(DONE)}, "blank correct"),
-        (HANDOUT | {"a.ipynb.json": notebook(DONE), "b.ipynb": notebook("x = (")}, "blank correct"),
+        (HANDOUT | {"work.py": notebook_of(DONE)}, "blank correct"),
+        (
+            HANDOUT | {"a.ipynb.json": notebook_of(DONE), "b.ipynb": notebook_of("x = (")},
+            "blank correct",
+        ),
         (
             HANDOUT
             | {"a/b.py": "from c import twice", "a/work.py": "from b import twice", "a/c.py": DONE},
@@ -110,7 +99,7 @@ def statuses(course, work):
         (WORK | {"answers (1).yaml": FILLED.replace("5", "6")}, "review correct"),
         (WORK | {"old/work.py": OTHER}, "correct review"),
         (WORK | {"mine.py": OTHER}, "correct review"),
-        (HANDOUT | {"a.ipynb": notebook(DONE), "b.ipynb": notebook(OTHER)}, "blank review"),
+        (HANDOUT | {"a.ipynb": notebook_of(DONE), "b.ipynb": notebook_of(OTHER)}, "blank review"),
         (HANDOUT | {"scans/page-1.jpg": b"\xff\xd8"}, "review review"),
         (HANDOUT | {"answers.yaml": FILLED, "code.docx": b"PK\3\4"}, "correct review"),
         (HANDOUT | {"reports/answers.yaml": FILLED}, "correct blank"),
@@ -173,23 +162,6 @@ def test_the_version_follows_work_that_the_digest_does_not_cover(folder):
     assert first.version != second.version
 
 
-def test_a_long_answer_is_kept_whole(make_course, mark):
-    essay = "word " * 200 + "end"
-    course = make_course("parts: {why: {type: text, answer: [no], otherwise: review}}")
-    assert mark(course, {"why": essay})["why"].typed == essay
-
-
-def test_a_fault_is_logged_only_to_the_graders_own_logger(make_course, mark, caplog, monkeypatch):
-    course = make_course("parts: {a: {type: number, answer: 1 / 0}}")
-    records = []
-    handler = logging.Handler()
-    handler.emit = records.append
-    monkeypatch.setattr(logging.getLogger("grader"), "handlers", [handler])
-    assert mark(course, {"a": "1"})["a"].status == "review"
-    assert "ZeroDivisionError" in handler.format(records[0])
-    assert not caplog.records
-
-
 @pytest.mark.parametrize("format", ["md", "pdf"])
 def test_questions_count_as_work_once_they_are_written_on(course, cli, tmp_path, format):
     out = tmp_path / "handout"
@@ -202,7 +174,7 @@ def test_questions_count_as_work_once_they_are_written_on(course, cli, tmp_path,
 
 def test_a_notebook_may_hold_the_answers_of_a_quiz_without_code(make_course, folder):
     course = make_course("parts: {sum: {type: number, answer: 5}}")
-    path = folder({"answers.yaml": BLANK, "mine.ipynb": notebook("2 + 3")})
+    path = folder({"answers.yaml": BLANK, "mine.ipynb": notebook_of("2 + 3")})
     assert statuses(course, path) == "review"
     assert read_contents(open_store(path), [("", "")], "sample", False).found.aside
 

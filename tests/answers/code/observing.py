@@ -10,8 +10,9 @@ from grader.answers.code.part import Code
 from grader.course.reference import Reference
 from grader.maths.dice import Dice
 from grader.maths.expressions import with_floats
+from tests.repository import ROOT
 
-NAMES = with_floats(Reference(Path(__file__).parents[3] / "reference").names)
+NAMES = with_floats(Reference(ROOT / "reference").names)
 SOFTMAX = {"function": "softmax", "cases": ["[[0, 0]]"]}
 RELU = {"function": "relu", "cases": ["[2]", "[-1]"], "hidden": ["[123.456]", "[-654.321]"]}
 

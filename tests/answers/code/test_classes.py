@@ -1,11 +1,9 @@
 """Classes, through scenarios and through handles, and the gradient check."""
 
-import re
-from pathlib import Path
-
 import pytest
 
 import grader
+from tests.repository import files_in, manual
 
 DENSE = """
 import numpy as np
@@ -255,8 +253,7 @@ def test_tests_use_objects_through_handles(graded, old, new, score, words):
 
 
 def test_the_documented_scenario_passes_its_own_reference(folder):
-    page = (Path(__file__).parents[3] / "docs/code-classes.md").read_text()
-    files = dict(re.findall(r"```\w+\n# (\S+/\S+)\n(.*?)```", page, re.S))
+    files = files_in(manual("code-classes"))
     work = folder({"solution.py": files["reference/ridge.py"]})
     result = grader.grade(grader.load_course(folder(files)), work, quiz="ridge", student="sample-1")
     assert [mark.status for mark in result.parts] == ["correct"]

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import grader
+from tests.formats import notebook_of
+from tests.repository import ROOT, files_in, manual
 
-ROOT = Path(__file__).parents[3]
 QUIZ = {"quiz": "activations-code", "student": "sample-1"}
 WITH_NUMPY = """
     import numpy as np
@@ -52,7 +53,7 @@ def test_numpy_solutions_in_files_or_a_notebook(bundled, folder):
     files = {"activations.py": WITH_NUMPY, "nudge.py": "from activations import nudge_slope"}
     assert statuses(bundled, folder(files), **QUIZ) == {"correct"}
     cells = ["%matplotlib inline", WITH_NUMPY.replace("\n    ", "\n")]
-    notebook = json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+    notebook = notebook_of(*cells)
     assert statuses(bundled, folder({"Work.ipynb": notebook}), **QUIZ) == {"correct"}
 
 
@@ -146,12 +147,11 @@ def test_a_model_brings_what_it_needs_from_other_modules(make_course, folder, im
 @pytest.fixture
 def documented(folder):
     """The course that docs/code-exercises.md describes."""
-    page = (ROOT / "docs/code-exercises.md").read_text()
-    return folder(dict(re.findall(r"```\w+\n# (\S+/\S+)\n(.*?)```", page, re.S)))
+    return folder(files_in(manual("code-exercises")))
 
 
 def test_the_documented_exercise_gives_the_documented_feedback(documented, folder):
-    page = (ROOT / "docs/code-exercises.md").read_text()
+    page = manual("code-exercises")
     code, feedback = re.search(r"# clip.py\n(.*?)```.*?```text\n(.*?)\n```", page, re.S).groups()
     course, ids = grader.load_course(documented), {"quiz": "clip", "student": "sample-1"}
     assert marks(course, folder({"clip.py": code}), **ids)["clip"].feedback == feedback

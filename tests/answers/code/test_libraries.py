@@ -24,7 +24,8 @@ def f(k):
 
 @pytest.mark.parametrize("confinement", CONFINEMENTS)
 def test_scikit_learn_pandas_and_matplotlib(graded, monkeypatch, confinement):
-    pytest.importorskip("sklearn"), pytest.importorskip("pandas")
+    pytest.importorskip("sklearn")
+    pytest.importorskip("pandas")
     monkeypatch.setenv("GRADER_SANDBOX", confinement)
     options = {"function": "f", "cases": [[2]], "data": ["sets"]}
     reference = "\n".join(line for line in CLUSTER.split("\n") if "plt." not in line)

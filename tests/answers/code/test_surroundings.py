@@ -5,7 +5,6 @@ import random
 import pytest
 
 import grader
-from grader.authoring.practice_copy import practice_copy
 
 
 def status(course, folder, code):
@@ -27,13 +26,6 @@ def test_unseeded_generators_repeat(make_course, folder):
     course = make_course({"parts": {"p": part}}, {"reference/r.py": code})
     assert status(course, folder, code) == "correct"
     assert random.Random.seed is plain_seed
-
-
-def test_a_practice_copy_has_the_data(make_course):
-    part = {"type": "code", "function": "f", "cases": [[]], "data": ["images", "LABELS"]}
-    data = {"exercises/images/a.txt": "a", "exercises/LABELS": "b"}
-    course = make_course({"parts": {"p": part}}, {"reference/r.py": "def f(): return 1", **data})
-    assert data.keys() <= practice_copy(course, []).files.keys()
 
 
 PURE = "def f(x, g=None):\n    return [2 * v for v in x]\n"

@@ -1,18 +1,16 @@
 """Reading and marking sketches."""
 
 import math
-import runpy
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
+from benchmarks import sketches
 from grader.answers.axes import Scale
 from grader.answers.sketch.form import GUESSES, SketchForm
 from grader.authoring.audit import audit_exercise
 from grader.core.errors import CourseError, Unreadable
 
-HANDS = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/sketches.py"))
 FORM = SketchForm(x=Scale("", -4, 4), y=Scale("", -4, 4))
 AXES = {"x": {"min": -4, "max": 4}, "y": {"min": -4, "max": 4}}
 
@@ -102,17 +100,17 @@ def test_verdicts(make_course, mark, function, text, status, code):
     assert not any(map(str.isdigit, found.feedback))
 
 
-@pytest.mark.parametrize("name", HANDS["KEYS"])
+@pytest.mark.parametrize("name", sketches.KEYS)
 def test_simulated_hands(name):
-    source, *_, confused = HANDS["KEYS"][name]
-    fair = [verdict.earned for _, verdict in HANDS["trials"](name, [source], 10, 0)]
+    source, *_, confused = sketches.KEYS[name]
+    fair = [verdict.earned for _, verdict in sketches.trials(name, [source], 10, 0)]
     assert sum(fair) / len(fair) >= Fraction(9, 10)
-    assert all(verdict.earned < 1 for _, verdict in HANDS["trials"](name, confused, 3, 0))
-    part = HANDS["part_for"](name)
-    form, key = part.form(HANDS["SETTING"]), part.key(HANDS["SETTING"])
-    assert HANDS["marked"](part, part.write(key)).status == "correct"
+    assert all(verdict.earned < 1 for _, verdict in sketches.trials(name, confused, 3, 0))
+    part = sketches.part_for(name)
+    form, key = part.form(sketches.SETTING), part.key(sketches.SETTING)
+    assert sketches.marked(part, part.write(key)).status == "correct"
     for guess in GUESSES if name != "line" else ("flat", "scribble"):
-        assert HANDS["marked"](part, form.filled_with(guess)).earned == 0
+        assert sketches.marked(part, form.filled_with(guess)).earned == 0
 
 
 def test_a_mistake_is_matched_on_the_axes_that_were_drawn_on(make_course, mark):

@@ -1,16 +1,14 @@
 """Activation-function answers with model-labelled verdicts."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from grader.maths.formulas import check_expression
+from tests.repository import cases_beside
 
-LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = cases_beside(__file__, "cases.jsonl")
 
 
-@pytest.mark.parametrize("case", list(map(json.loads, LINES)), ids=lambda case: case["answer"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["answer"])
 def test_verdict(case):
     verdict = check_expression(case["answer"], case["expected"], case["variables"])
     assert verdict.status == case["status"]

@@ -17,8 +17,9 @@ from grader.maths.formulas.functions import FUNCTIONS
 from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.printing import typed
+from tests.repository import code_blocks, manual
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "formulas.md").read_text(encoding="utf-8")
+MANUAL = manual("formulas")
 
 
 def table(header):
@@ -48,7 +49,7 @@ def test_python_example():
 
 
 def test_exercise():
-    exercise = yaml.safe_load(re.search(r"```yaml\n(.+?)```", MANUAL, re.S)[1])
+    exercise = yaml.safe_load(code_blocks(MANUAL, "yaml")[0])
     parts = msgspec.convert(exercise["parts"], dict[str, Derivative | Expression])
     setting = Setting(namespace({}) | {"a": 2}, str, None, Path())
     models = [part.write(part.key(setting)) for part in parts.values()]

@@ -1,11 +1,11 @@
 import doctest
-from pathlib import Path
 
 import msgspec
 import pytest
 
 from grader.answers.formula import FormulaForm
 from grader.core.errors import CourseError
+from tests.repository import ROOT
 
 DATA = {"X": "n x d matrix", "w": "d vector", "y": "n vector", "lambda": "positive"}
 LAYER = {"W": "m x d matrix", "x": "d vector", "b": "m vector", "g": "m vector"}
@@ -209,8 +209,8 @@ def test_later_parts_follow_through(make_course, mark):
 
 
 def test_the_manuals_examples():
-    manual = Path(__file__).parents[3] / "docs" / "matrices.md"
-    failed, tried = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    page = ROOT / "docs/matrices.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert tried and not failed
 
 
@@ -233,10 +233,10 @@ def test_a_param_may_name_the_activation(make_course, mark, name, slope):
     ("extra", "code"),
     [("(||w||^2 + ||V||_F^2)/10", "missing-regulariser"), ("||V w||^2/10", "missing-term")],
 )
-def test_a_penalty_may_cover_other_weights_too(make_course, mark, extra, code):
+def test_a_penalty_may_cover_other_weights_too(mark_part, extra, code):
     variables = {"x": "d vector", "w": "d vector", "V": "m x d matrix"}
     part = {"type": "derivative", "of": f"x^T w + {extra}", "wrt": "w", "variables": variables}
-    assert mark(make_course({"parts": {"p": part}}), {"p": "x"})["p"].code == code
+    assert mark_part(part, "x").code == code
 
 
 @pytest.mark.parametrize("typed", [r"\sum_{j=1}^{12} 2x", "Σ_{j=1}^12 2x", "Σ_{j=1}^24 x"])

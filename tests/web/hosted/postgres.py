@@ -24,7 +24,7 @@ class Postgres:
         self._user = "nobody" if os.geteuid() == 0 else None
         if self._user:
             shutil.chown(self.folder, self._user)
-        self._names = count()
+        self._names, self._databases = count(), []
         self._run("initdb", "-D", "data", "-U", "grader", "-A", "trust", "-E", "UTF8", "--no-sync")
         self.start()
 
@@ -48,12 +48,19 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def new_database(self):
+        self._databases.append(name := f"class{next(self._names)}")
+        self._execute(f"CREATE DATABASE {name}")
+        return self._address(name)
+
+    def drop_databases(self):
+        while self._databases:
+            self._execute(f"DROP DATABASE {self._databases.pop()} WITH (FORCE)")
+
+    def _execute(self, statement):
         import psycopg
 
-        name = f"class{next(self._names)}"
         with psycopg.connect(self._address("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._address(name)
+            connection.execute(statement)
 
     def _address(self, name):
         if self._port:

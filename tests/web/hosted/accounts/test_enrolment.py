@@ -1,6 +1,5 @@
 """`grader enrol`."""
 
-import csv
 import os
 import subprocess
 
@@ -8,6 +7,7 @@ import pytest
 
 from grader.web.hosted.accounts import membership
 from grader.web.hosted.accounts.people import person_with_id, revoke_all
+from tests.formats import csv_rows
 from tests.web.hosted.browsing import Browser
 from tests.web.hosted.databases import sqlite_only
 
@@ -35,7 +35,7 @@ def enrol(hosted, database, cli, tmp_path, out):
 
 
 def rows(path):
-    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    return csv_rows(path.read_bytes())
 
 
 def test_links_and_tokens_work_and_a_second_run_changes_nothing(hosted, enrol, out):

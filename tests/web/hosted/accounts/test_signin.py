@@ -16,7 +16,8 @@ def test_a_link_works_on_several_devices_and_signing_out_ends_one(host):
     link = personal_link(hosted.classroom, hosted.person("s1"))
     laptop, phone, name = Browser(hosted), Browser(hosted), cookie_name(hosted.app)
     assert laptop.get(link).status_code == 200 and laptop.who() is None
-    laptop.use(link), phone.use(f" {token_in(link)} ")
+    laptop.use(link)
+    phone.use(f" {token_in(link)} ")
     copied = laptop.client.get_cookie(name).value
     laptop.post("/signout")
     laptop.client.set_cookie(name, copied)

@@ -1,4 +1,3 @@
-import csv
 import io
 import zipfile
 
@@ -11,6 +10,7 @@ from grader.web.hosted.grades import reports
 from grader.web.hosted.grades.archive import work_archive
 from grader.web.hosted.grades.downloads import platform_upload
 from grader.web.hosted.refusals import Refusal
+from tests.formats import csv_rows
 from tests.web.hosted.calls import (
     CODE,
     DOUBLE,
@@ -37,10 +37,6 @@ Participant 1,Sample One,S2@example.edu,No submission,,100.00,-
 """
 
 
-def rows(content):
-    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-
-
 def test_the_gradebook_is_for_staff_and_is_up_to_date(host):
     hosted = host(due=DUE)
     client = started(hosted)
@@ -49,9 +45,9 @@ def test_the_gradebook_is_for_staff_and_is_up_to_date(host):
     hosted.clock.set("2030-04-01")
     assert client.get("/api/v1/gradebook.csv").status_code == 403
     marker = hosted.client("m", "marker")
-    term = rows(marker.get("/api/v1/gradebook.csv").data)
+    term = csv_rows(marker.get("/api/v1/gradebook.csv").data)
     assert [(row["student"], row["week"]) for row in term] == [("'=1+1", "missing"), ("s1", "2")]
-    quiz = rows(marker.get("/api/v1/gradebook.csv?quiz=week").data)
+    quiz = csv_rows(marker.get("/api/v1/gradebook.csv?quiz=week").data)
     assert [(row["status"], row["seven::n"]) for row in quiz] == [("missing", ""), ("graded", "2")]
 
 
@@ -64,7 +60,7 @@ def test_a_platforms_export_is_filled_in(host, export, column, grade):
     for id in ("s1", "s9"):
         check(started(hosted, id), n="7")
     upload = platform_upload(hosted.classroom, "week", export.encode())
-    assert rows(upload.content)[-1][column] == grade
+    assert csv_rows(upload.content)[-1][column] == grade
     assert "s9" in upload.notices[-1]
     with pytest.raises(Refusal):
         platform_upload(hosted.classroom, "week", b"\x00\xff")
@@ -104,7 +100,7 @@ def test_grade_class_gives_exported_work_the_same_scores(host, cli, tmp_path):
     run = cli("grade-class", folder / "submissions", *options, "--out", tmp_path / "out")
     ours = hosted.client("t").get("/api/v1/gradebook.csv?quiz=week").data
     for gradebook in (ours, (tmp_path / "out/gradebook.csv").read_bytes()):
-        assert {row["student"]: row["score"] or row["status"] for row in rows(gradebook)} == {
+        assert {row["student"]: row["score"] or row["status"] for row in csv_rows(gradebook)} == {
             "absent": "missing",
             "excused": "excused",
             "hand": "0.5",
@@ -126,4 +122,4 @@ def test_a_row_is_matched_by_the_enrolled_address_before_its_first_half(host):
     check(started(hosted, "s1"), n="7")
     check(started(hosted, "s2"), n="8")
     upload = platform_upload(hosted.classroom, "week", BY_ADDRESS.encode())
-    assert rows(upload.content)[0]["Grade"] == "50.00"
+    assert csv_rows(upload.content)[0]["Grade"] == "50.00"

@@ -1,13 +1,12 @@
 """Two markers settle a class in a real browser, and the grades outlast a regrade and a restart."""
 
-import csv
-import io
 import re
 from base64 import b64decode
 
 from playwright.sync_api import expect
 
 from tests.chromium import assert_usable, follow, says
+from tests.formats import csv_rows
 from tests.web.hosted.conftest import Hosted
 from tests.web.hosted.databases import sqlite_only
 from tests.web.hosted.marking import ESSAY, hand_in, with_essay
@@ -85,8 +84,8 @@ def test_from_the_essay_to_the_gradebook(host, new_page, sign_in):
 
     hosted.classroom.close()
     again = Hosted(hosted.root, None)
-    book = again.client("boss", "instructor").get("/api/v1/gradebook.csv?quiz=week").text
+    book = again.client("boss", "instructor").get("/api/v1/gradebook.csv?quiz=week").data
     again.classroom.close()
-    rows = csv.DictReader(io.StringIO(book.lstrip("\ufeff")))
+    rows = csv_rows(book)
     intended = {id: 2 + DESERVES[keys] for id, keys in wanted.items()} | {"writer": 3.5}
     assert {row["student"]: float(row["score"]) for row in rows} == intended

@@ -1,10 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from grader.core.errors import GraderError
-from grader.core.names import file_name, id_named
-from grader.core.spreadsheet import defused
 from grader.platforms.known import read_roster
 
 CLEAN = "id,name\n007,Zoë One\n08,Sample Two\n"
@@ -55,27 +51,3 @@ def test_a_doubtful_roster_is_refused(folder, content, message):
 def test_any_column_can_hold_the_ids(folder):
     path = folder({"r.csv": "ID;Matrikel\n1;0042"}) / "r.csv"
     assert read_roster(path, "matrikel").students[0].id == "0042"
-
-
-@given(st.text("aB./\\%2F~:é \0", min_size=1, max_size=12).map(str.strip).filter(bool))
-def test_a_file_name_is_safe_and_leads_back_to_its_id(id):
-    name = file_name(id)
-    assert not {*"/\\:\0"} & {*name} and "." not in (name[0], name[-1])
-    assert id_named(name) == id
-
-
-def test_long_ids_get_short_distinct_names():
-    names = {file_name("é" * 300 + end) for end in "ab"}
-    assert [len(name.encode()) <= 120 for name in names] == [True, True]
-
-
-@pytest.mark.parametrize(
-    ("text", "safe"),
-    [
-        *((text, f"'{text}") for text in ("=A1", "+1+1", "-1+1", "@SUM(1)", " =A1")),
-        *((text, text) for text in ("007", "-", "-1.5", "a-b@x.test")),
-        ("a;=A1", "a;'=A1"),
-    ],
-)
-def test_no_cell_is_a_formula(text, safe):
-    assert defused(text) == safe

@@ -139,7 +139,7 @@ def test_a_load_error_has_its_place_and_quotes_the_key_only_to_the_author(site, 
     write(root, drill="parts:\n  x:\n    type: number\n    answer: 4321^2\n")
     for path in ("/", "/quiz/drill"):
         write(root, broken_quiz="exercises: [drill]")
-        text = site(quiz="drill" * (path != "/"), author=author)(path).text
+        text = site(quiz="" if path == "/" else "drill", author=author)(path).text
         assert "exercises/drill.yaml:4" in text
         assert ("**" in text) == author
 

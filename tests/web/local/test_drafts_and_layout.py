@@ -3,7 +3,6 @@
 import io
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 import yaml
@@ -13,8 +12,9 @@ from pypdf import PdfReader
 import grader
 from grader.render.handout import handout_files
 from tests.chromium import PHONE, download
+from tests.repository import ROOT
 
-RELEASED = Path(__file__).parent.parent / "released" / "format-1"
+RELEASED = ROOT / "tests/released/format-1"
 
 
 def boxes(page, name):

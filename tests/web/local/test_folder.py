@@ -64,7 +64,7 @@ def test_hand_edits_are_merged_and_comments_kept(site, saved, root):
     assert sheet.read_bytes() == edited.replace("number: 1", "number: 2").encode().replace(
         b"\n", b"\r\n"
     )
-    assert reply["texts"]["picked/choice"] in "abc"
+    assert reply["texts"]["picked/choice"] in ("a", "b", "c")
     assert typed(root, saved()) == {"number": "2", "choice": "SEVEN"}
 
 

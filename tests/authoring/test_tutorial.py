@@ -4,9 +4,10 @@ import re
 import shlex
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+from tests.repository import ROOT, manual
+
 EXAMPLE = ROOT / "examples" / "projectiles"
-TUTORIAL = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
+TUTORIAL = manual("authoring")
 BLOCK = re.compile(
     r"(?:(Save this as|Add this to the end of) `(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.S
 )

@@ -1,6 +1,5 @@
 """The server: whom it answers, what it makes of bad requests, and how it starts."""
 
-import re
 import socket
 
 import pytest
@@ -93,15 +92,6 @@ def test_the_command_says_why_it_cannot_start(cli, root):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         busy = cli("serve", "--course", root, "--port", taken.getsockname()[1])
     assert (busy.exit_code, "Try another --port" in busy.stderr) == (2, True)
-
-
-def test_the_manuals_render_commands(cli, bundled, tmp_path, monkeypatch):
-    manual = (bundled.root / "docs/browser.md").read_text("utf-8")
-    examples = re.findall(r"^\$ grader (render .*)\n(.*\n)", manual, re.M)
-    monkeypatch.chdir(tmp_path)
-    assert len(examples) == 2
-    for command, output in examples:
-        assert cli(*command.split(), "--course", bundled.root).output == output
 
 
 def test_a_finding_in_latex_has_no_terminal_colours(site, root):

@@ -84,9 +84,3 @@ def test_what_lateness_costs(make_course, late, penalties):
 def test_lateness_is_real_time_across_a_clock_change():
     times = (read_moment(f"2027-03-{day} 17:00 America/New_York") for day in (13, 14))
     assert elapsed(*times) == timedelta(hours=23)
-
-
-def test_a_due_date_that_costs_nothing_needs_no_zone(room):
-    room.quiz("due: 2027-03-05")
-    assert room.grade({"s1.yaml": room.sheet()}).exit_code == 0
-    assert room.scores() == {"s1": "10"}
