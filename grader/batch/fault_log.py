@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from grader.core.errors import first_few
 from grader.core.inert import inert
+from grader.core.wording import first_few
 from grader.grading.records import Record
 
 FILE = "faults.log"

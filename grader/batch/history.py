@@ -7,9 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from grader.batch.in_force import names_by_digest
-from grader.core.errors import GraderError, Place, Problem, first_few
+from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
 from grader.core.spreadsheet import encode_table, number
+from grader.core.wording import first_few
 from grader.grading.records import FORMAT, PartScore, Record
 
 FILE, CHANGES = "history.json", "changes.csv"

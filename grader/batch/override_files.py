@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.core.errors import GraderError, Place, Problem, first_few
+from grader.core.errors import GraderError, Place, Problem
 from grader.core.files import state
 from grader.core.ids import fold
+from grader.core.wording import first_few
 from grader.course.loader import Course
 from grader.grading.overrides import (
     Override,

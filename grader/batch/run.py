@@ -18,7 +18,8 @@ from grader.batch.override_files import Overrides, gather_overrides
 from grader.batch.versions import versions
 from grader.batch.worker_pool import WorkerPool
 from grader.batch.workers import mark_all
-from grader.core.errors import GraderError, Place, Problem, first_few
+from grader.core.errors import GraderError, Place, Problem
+from grader.core.wording import first_few
 from grader.course.loader import Course
 from grader.grading import class_grades
 from grader.grading.class_grades import ClassGrades

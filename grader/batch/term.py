@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import GraderError, Place, Problem, first_few
+from grader.core.errors import GraderError, Place, Problem
 from grader.core.ids import fold
 from grader.core.names import letters, spellings
+from grader.core.wording import first_few
 from grader.course.loader import Course
 from grader.grading.class_grades import ClassTotals, read_class_totals
 from grader.grading.term import (

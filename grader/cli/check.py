@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options
+from grader.core.wording import counted
 
 
 @click.command()
@@ -32,12 +33,10 @@ def check(ids: tuple[str, ...], root: Path | None, variants: int, strict: bool) 
     labels = {True: click.style("warning:", fg="yellow"), False: click.style("error:", fg="red")}
     warnings = sum(finding.warning for finding in findings)
     faults = len(findings) - warnings
-    checked = f"{_count(len(exercises), 'exercise')} and {_count(len(quizzes), 'quiz', 'zes')}"
-    summary = f"Checked {checked}: {_count(faults, 'fault')}, {_count(warnings, 'warning')}."
+    checked = (
+        f"{counted(len(exercises), 'exercise')} and {counted(len(quizzes), 'quiz', 'quizzes')}"
+    )
+    summary = f"Checked {checked}: {counted(faults, 'fault')}, {counted(warnings, 'warning')}."
     lines = [f"{labels[finding.warning]} {finding}" for finding in findings]
     options.show([*lines, click.style(summary, bold=True)])
     raise SystemExit(2 if unusable else int(faults > 0 or (strict and warnings > 0)))
-
-
-def _count(number: int, noun: str, plural: str = "s") -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {noun}{plural}"

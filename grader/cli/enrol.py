@@ -8,9 +8,9 @@ import click
 from grader.cli import options
 from grader.cli.host import database_option, require_extra
 from grader.cli.private_files import kept_private
-from grader.core.errors import first_few
 from grader.core.inert import inert
 from grader.core.sites import is_site
+from grader.core.wording import first_few
 
 if TYPE_CHECKING:
     from grader.web.hosted.accounts.people import Role

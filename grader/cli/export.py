@@ -8,6 +8,7 @@ import click
 
 from grader.cli import options
 from grader.core.inert import inert
+from grader.core.wording import counted
 
 if TYPE_CHECKING:
     from grader.platforms.banks.bank import Bank, Format
@@ -108,7 +109,7 @@ def _export_bank(
     lines = [f"Wrote {_save(out, bank.name + suffix, write(bank))}. It holds the keys."]
     for id, questions in bank.exercises.items():
         points = sum(gap.points for at in questions[0].gaps.values() for gap in at)
-        count = "1 variant" if len(questions) == 1 else f"{len(questions)} variants"
+        count = counted(len(questions), "variant")
         worth = f"{show_score(float(points))} of its {show_score(questions[0].view.points)} points"
         lines.append(f"  {id}: {count}, {worth}")
     if bank.left_out:

@@ -12,6 +12,7 @@ import click
 
 from grader.cli import options
 from grader.core.inert import inert
+from grader.core.wording import counted
 
 if TYPE_CHECKING:
     from grader.batch.run import RunSummary
@@ -106,7 +107,7 @@ def _summary(outcome: "RunSummary", out: Path) -> Iterator[str]:
     standings = Counter(record.standing for record in records)
     counts = ", ".join(f"{count:,} {standing}" for standing, count in standings.most_common())
     reused = len(records) - outcome.marked
-    students = "1 student" if len(records) == 1 else f"{len(records):,} students"
+    students = counted(len(records), "student")
     current = f" {reused:,} were up to date." if reused else ""
     yield f"{students}: {counts or 'none here'}.{current}"
     items = [

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.core.errors import first_few
 from grader.core.inert import inert
+from grader.core.wording import first_few
 
 
 @click.command()

@@ -1,6 +1,6 @@
 """Errors, sorted by whose fault they are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -66,9 +66,3 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if near := nearest(name, names):
         return f" Did you mean '{near}'?"
     return f" Choose from: {', '.join(names)}." if 0 < len(names) <= 20 else ""
-
-
-def first_few(names: Sequence[str], most: int = 10, separator: str = ", ") -> str:
-    """The first of `names` for a message, and how many more there are."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return separator.join(names[:most]) + more

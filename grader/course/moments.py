@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 
 from grader.core.errors import suggest
+from grader.core.wording import counted
 
 _EXAMPLE = "as in '2027-03-05 17:00 America/New_York' or '2027-03-05 17:00 +01:00'"
 _NAMED = re.compile(r"[\s(\[,]+([A-Za-z]{2,}(?:/[A-Za-z][\w+-]*){1,2})[)\]]?$")
@@ -107,4 +108,4 @@ def show_span(span: timedelta) -> str:
     """Rounded up to the minute."""
     hours, minutes = divmod(-(-span // timedelta(minutes=1)), 60)
     counts = zip((*divmod(hours, 24), minutes), ("day", "hour", "minute"), strict=True)
-    return " ".join(f"{count} {unit}{'' if count == 1 else 's'}" for count, unit in counts if count)
+    return " ".join(counted(count, unit) for count, unit in counts if count)

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from grader.core.errors import Unreadable
+from grader.core.wording import counted
 from grader.maths.number_lists import (
     ListEntry,
     WrongCount,
@@ -62,17 +63,15 @@ def _grid(lines: list[str], rows: int, columns: int, notation: Notation) -> Grid
         return tuple((entry,) for entry in split_numbers(f"[{lines[0]}]", rows, notation))
     wanted = f"Give a {rows}×{columns} matrix, such as {_pattern(rows, columns)}."
     if len(lines) not in (rows, columns):
-        raise Unreadable(f"{wanted} This has {_count(len(lines), 'row', 'rows')}.")
+        raise Unreadable(f"{wanted} This has {counted(len(lines), 'row')}.")
     grid = []
     for number, line in enumerate(lines, 1):
         try:
             grid.append(split_numbers(line, columns if len(lines) == rows else rows, notation))
         except WrongCount as error:
-            entries = _count(error.count, "entry", "entries")
+            entries = counted(error.count, "entry", "entries")
             if len(lines) != rows:
-                raise Unreadable(
-                    f"{wanted} This has {_count(len(lines), 'row', 'rows')}."
-                ) from None
+                raise Unreadable(f"{wanted} This has {counted(len(lines), 'row')}.") from None
             raise Unreadable(f"{wanted} Row {number} has {entries}.") from None
     return tuple(grid)
 
@@ -119,10 +118,6 @@ def _group_end(body: str, start: int) -> int | None:
             if not depth:
                 return at + 1
     return None
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"
 
 
 def _pattern(rows: int, columns: int) -> str:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from grader.core.wording import counted
 from grader.maths.exact import show_decimal, show_exact
 
 _CUTTING = Context(prec=1, rounding="ROUND_DOWN")
@@ -128,10 +129,9 @@ class Precision(Struct, frozen=True):
         if self.decimals == 0:
             return f"{verb} the nearest whole number"
         if self.decimals is not None:
-            return f"{verb} {self.decimals} decimal {'place' if self.decimals == 1 else 'places'}"
+            return f"{verb} {counted(self.decimals, 'decimal place')}"
         if self.sigfigs is not None:
-            figures = "figure" if self.sigfigs == 1 else "figures"
-            return f"{verb} {self.sigfigs} significant {figures}"
+            return f"{verb} {counted(self.sigfigs, 'significant figure')}"
         if self.tolerance is None:
             return "exactly"
         if self.relative:

@@ -21,6 +21,7 @@ from markupsafe import Markup
 from grader.core.errors import CourseError, GraderError, Place, Problem
 from grader.core.jinja import QuickEnvironment
 from grader.core.results import show_score
+from grader.core.wording import counted
 from grader.render import markup
 from grader.render.embedded import linked
 from grader.render.mark_view import STATUS_WORDS
@@ -63,6 +64,7 @@ def environment(root: Path) -> Environment:
         inline=markup.cached(lambda text: Markup(markup.inline_html(text))),
         student_html=lambda text: Markup(student_html(text)),
         plain=markup.plain,
+        counted=counted,
         reused=reused,
         markdown=lambda text: linked(markup.standard(text)),
         score=lru_cache(maxsize=1024)(show_score),

@@ -8,6 +8,7 @@ from click import style, unstyle
 
 from grader.core.inert import inert
 from grader.core.results import Mark, Result, Status, show_score
+from grader.core.wording import counted
 from grader.render.mark_view import MarkView, view_mark
 
 if TYPE_CHECKING:
@@ -28,8 +29,7 @@ def score_line(result: Result) -> str:
         return "Received. This quiz does not show marks."
     share = f" ({100 * result.score / result.max_score:.0f}%)" if result.max_score else ""
     waiting = sum(mark.status == "review" for mark in result.parts)
-    parts = "1 part" if waiting == 1 else f"{waiting} parts"
-    held = f", provisional: {parts} to review" if waiting else ""
+    held = f", provisional: {counted(waiting, 'part')} to review" if waiting else ""
     return f"Score: {show_score(result.score)} / {show_score(result.max_score)}{share}{held}"
 
 

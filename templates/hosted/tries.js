@@ -30,7 +30,7 @@ function showStanding() {
 const showLastTry = (button) => working(button, async (exercise, id) => {
   const report = await ask("check", { exercise: id, waiting: true });
   showReport(exercise, report);
-  const typed = all("[data-field]", exercise).map((field) => field.dataset.field).filter((name) => unsaved.has(name));
+  const typed = namesIn(exercise).filter((name) => unsaved.has(name));
   [...report.edited, ...typed].forEach(outdate);
 });
 

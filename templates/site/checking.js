@@ -29,6 +29,7 @@ function showHtml(element, html) {
 
 const exerciseNamed = (id) => all(".exercise").find((exercise) => exercise.dataset.exercise === id);
 const partsOf = (exercise) => all("[data-part]", exercise);
+const namesIn = (exercise) => all("[data-field]", exercise).map((field) => field.dataset.field);
 
 const lastRead = new WeakMap();
 async function showReading(field, text = textOf(field)) {
@@ -124,7 +125,7 @@ async function working(button, task) {
 
 const check = (button) => working(button, async (exercise, id) => {
   exercise.querySelector(".score").textContent = "Checking…";
-  const names = all("[data-field]", exercise).map((field) => field.dataset.field);
+  const names = namesIn(exercise);
   const before = names.map(answerTo);
   showReport(exercise, await askCheck(id, names));
   names.filter((name, at) => answerTo(name) !== before[at]).forEach(outdate);

@@ -1,6 +1,5 @@
 // The author's preview: keys and findings beside each exercise. Trial answers outlast a reload.
-readyToCheck = async (names) => Object.fromEntries(names.map((name) => [name, answerTo(name)]));
-listeners.push((name) => drafts.set(name, answerTo(name)));
+{% include "site/drafting.js" %}
 
 for (const button of all("[data-fill]")) {
   button.addEventListener("click", () => {

@@ -14,6 +14,7 @@ from grader.answers.code.compare import Mismatch, Tolerance, difference
 from grader.answers.code.reference import as_data
 from grader.answers.code.wording import STOPS, describe, show, show_call, show_mismatch, show_step
 from grader.core.results import Verdict, status_for
+from grader.core.wording import counted
 from grader.sandbox.source import name_shown, position, printable, statements_of
 
 if TYPE_CHECKING:
@@ -223,8 +224,8 @@ def _tally(results: Sequence[Tested]) -> str:
     sentences = []
     for kind in (False, True):
         if group := [result.passed for result in results if result.hidden == kind]:
-            noun = f"{'hidden' if kind else 'shown'} {'cases' if len(group) > 1 else 'case'}"
-            sentences.append(f"{group.count(False)} of {len(group)} {noun} failed.")
+            cases = counted(len(group), "hidden case" if kind else "shown case")
+            sentences.append(f"{group.count(False)} of {cases} failed.")
     return " ".join(sentences)
 
 

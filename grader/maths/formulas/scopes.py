@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grader.core.errors import Unreadable
+from grader.core.wording import counted
 from grader.maths.exact import to_fraction
 from grader.maths.formulas.calls import OUTER
 from grader.maths.formulas.domains import (
@@ -177,8 +178,7 @@ def _called(node: Node, given: Mapping[str, Formula | str]) -> Node:
         fewest = most = len(variables)
         result = substitute(function.tree, dict(zip(variables, node.args, strict=False)))
     if not fewest <= len(node.args) <= most:
-        noun = "argument" if fewest == 1 else "arguments"
-        raise Unreadable(f"'{name}' takes {fewest} {noun}.")
+        raise Unreadable(f"'{name}' takes {counted(fewest, 'argument')}.")
     return result
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from grader.core.errors import GraderError, Place
 from grader.core.results import Mark, Result, show_score
+from grader.core.wording import counted
 from grader.render.terminal import explanation, score_line
 from grader.submission.finder import Submission
 
@@ -103,7 +104,7 @@ def of_validation(validation: "Validation", submission: Submission) -> CiReport:
         else:
             checks.append(Check(address[0], name, "skipped", "blank"))
     checks += of_error(GraderError(*validation.notes), "failure").checks
-    faults = "1 fault" if validation.faults == 1 else f"{validation.faults} faults"
+    faults = counted(validation.faults, "fault")
     headline = f"{faults}, {validation.count('blank')} blank. Nothing was marked."
     return CiReport(f"{validation.quiz} · {validation.student}", headline, tuple(checks))
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from grader.core.errors import GraderError, Place, Problem, SubmissionError
 from grader.core.results import Mark
 from grader.core.spreadsheet import number
+from grader.core.wording import counted
 from grader.grading.class_grades import read_class_grades
 from grader.grading.student_files import StudentFiles
 from grader.platforms.ci.checks import Check, CiReport, Outcome, Remark, place_of
@@ -39,7 +40,7 @@ def of_class(grades: Path, submissions: Path | None) -> CiReport:
         checks.append(Check(grades.name, id, outcome, standing, points, text, remarks))
     checks.sort(key=lambda check: check.outcome != "error")
     graded = sum(check.outcome == "passed" for check in checks)
-    everyone = "1 student" if len(records) == 1 else f"{len(records):,} students"
+    everyone = counted(len(records), "student")
     headline = f"{graded:,} of {everyone} graded, {len(waiting):,} to review."
     return CiReport(grades.name, headline, tuple(checks))
 

@@ -5,8 +5,9 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.core.errors import GraderError, Place, Problem, first_few
+from grader.core.errors import GraderError, Place, Problem
 from grader.core.spreadsheet import Row, defused, encode_rows
+from grader.core.wording import first_few
 from grader.grading.records import Record
 from grader.platforms.moodle.worksheet import MoodleWorksheet
 from grader.platforms.roster import Roster, heading, parse_roster

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from grader.core.errors import first_few
 from grader.core.ids import fold
 from grader.core.results import show_score
 from grader.core.spreadsheet import Row
+from grader.core.wording import first_few
 from grader.grading.overrides import read_score
 from grader.platforms.roster import Roster
 from grader.web.hosted.accounts.people import PERSONS, Person

@@ -5,7 +5,7 @@ from functools import partial
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.core.errors import first_few
+from grader.core.wording import first_few
 from grader.grading.term import Term, TermGrade
 from grader.web.hosted.accounts.access import STAFF, allow, classroom, me
 from grader.web.hosted.attempts.upkeep import load_progress

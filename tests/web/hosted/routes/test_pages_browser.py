@@ -1,5 +1,7 @@
 """Journeys through the hosted pages in a real browser, under the content security policy."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.chromium import assert_usable, follow, says
@@ -126,3 +128,16 @@ def test_an_instructor_watches_progress_and_gives_a_try(host, page, sign_in):
     assert_usable(page)
     follow(page, "Give")
     assert tab.type({}).json["standing"]["exercises"]["seven"]["left"] == 1
+
+
+def test_the_browser_keeps_practice_answers_and_sends_them_to_be_checked(host, page, sign_in):
+    hosted = host(practice=True)
+    sign_in(page, hosted)
+    follow(page, "Practise", "link")
+    box = page.locator("[data-field='add/next'] input")
+    box.fill(str(int(re.search(r"Let a be (\d+)", page.inner_text("main"))[1]) + 1))
+    page.reload()
+    page.get_by_role("button", name="Check").click()
+    expect(page.locator(".score")).to_have_text("1 of 2 points")
+    page.get_by_role("button", name="Show the solution").click()
+    says(page, "The worked solution.")
