@@ -10,7 +10,7 @@ from typing import NamedTuple
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-class _Statement(NamedTuple):
+class _SourceStatement(NamedTuple):
     node: ast.stmt
     # With the comments and blank lines above it.
     text: str
@@ -51,7 +51,7 @@ class ReferenceSubset:
                 kept[path.relative_to(self._folder).as_posix()] = path.read_bytes()
         return kept
 
-    def _is_wanted(self, statement: _Statement) -> bool:
+    def _is_wanted(self, statement: _SourceStatement) -> bool:
         """An import alone is worth a file only if an exercise uses the name."""
         imports = isinstance(statement.node, ast.Import | ast.ImportFrom)
         return bool(_makes(statement.node) & (self._asked if imports else self.names))
@@ -67,7 +67,7 @@ class ReferenceSubset:
         names = {each.id for each in inside if isinstance(each, ast.Name)}
         return names | {each.attr for each in inside if isinstance(each, ast.Attribute)}
 
-    def _text(self, statement: _Statement) -> str:
+    def _text(self, statement: _SourceStatement) -> str:
         node = statement.node
         if not isinstance(node, ast.Import | ast.ImportFrom):
             return statement.text if _makes(node) & self.names else ""
@@ -78,7 +78,7 @@ class ReferenceSubset:
         return f"{ast.unparse(node)}\n" if aliases else ""
 
 
-def _statements(path: Path) -> Iterator[_Statement]:
+def _statements(path: Path) -> Iterator[_SourceStatement]:
     source = decode_source(path.read_bytes())
     lines, start = source.split("\n"), 0
     body = ast.parse(source).body
@@ -89,7 +89,7 @@ def _statements(path: Path) -> Iterator[_Statement]:
             for other in body
         )
         text = ast.unparse(node) if shares_a_line else "\n".join(lines[start:end])
-        yield _Statement(node, f"{text}\n")
+        yield _SourceStatement(node, f"{text}\n")
         start = end
 
 

@@ -31,7 +31,7 @@ class TermRun(NamedTuple):
     notices: list[str]
 
 
-class _Quiz(NamedTuple):
+class _GradedQuiz(NamedTuple):
     folder: Path
     quiz: TermQuiz
     # By folded id.
@@ -45,7 +45,7 @@ def gather_term(course: Course, folders: Sequence[Path], roster: Roster | None =
 
     Raises `GraderError` unless each folder holds the whole class's grades for another quiz.
     """
-    runs: dict[str, _Quiz] = {}
+    runs: dict[str, _GradedQuiz] = {}
     # By folded id: the id as first spelt, and the first name given.
     ids: dict[str, str] = {}
     names: dict[str, str] = {}
@@ -77,8 +77,8 @@ def gather_term(course: Course, folders: Sequence[Path], roster: Roster | None =
 
 
 def _for_roster(
-    runs: Sequence[_Quiz], roster: Roster, names: Mapping[str, str]
-) -> tuple[list[_Quiz], list[str]]:
+    runs: Sequence[_GradedQuiz], roster: Roster, names: Mapping[str, str]
+) -> tuple[list[_GradedQuiz], list[str]]:
     """The runs under the roster's ids, and the folded ids that are nobody's on it."""
     matched, left_out = [], set[str]()
     for run in runs:
@@ -108,7 +108,7 @@ def _read(folder: Path) -> ClassTotals:
     return grades
 
 
-def _quiz(course: Course, folder: Path, grades: ClassTotals) -> _Quiz:
+def _quiz(course: Course, folder: Path, grades: ClassTotals) -> _GradedQuiz:
     name = grades.quiz or _released_quiz(folder)
     if fold(name) not in map(fold, (*course.quiz_names, *course.exercise_ids)):
         raise _fault(folder, f"The course has no quiz '{name}'. Name its course with --course.")
@@ -120,7 +120,9 @@ def _quiz(course: Course, folder: Path, grades: ClassTotals) -> _Quiz:
         for record in grades.records
     }
     worth = max((record.max_score for record in grades.records), default=0)
-    return _Quiz(folder, TermQuiz(name, course.quiz_settings(name).category, worth), scores, absent)
+    return _GradedQuiz(
+        folder, TermQuiz(name, course.quiz_settings(name).category, worth), scores, absent
+    )
 
 
 def _released_quiz(folder: Path) -> str:
@@ -131,7 +133,7 @@ def _released_quiz(folder: Path) -> str:
 
 
 def _notices(
-    term: Term, runs: Sequence[_Quiz], ids: Mapping[str, str], to_come: list[str]
+    term: Term, runs: Sequence[_GradedQuiz], ids: Mapping[str, str], to_come: list[str]
 ) -> Iterator[str]:
     if not term.grading:
         yield "course.yaml has no 'grading', so the percentage is of all the points."

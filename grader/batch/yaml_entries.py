@@ -34,7 +34,7 @@ class _TextResolver(VersionedResolver):
         return self.DEFAULT_SCALAR_TAG if typed else tag
 
 
-class _Entry(Struct):
+class _EntryText(Struct):
     text: str
     # The blank lines and comments between it and the next entry.
     gap: str = ""
@@ -44,7 +44,7 @@ class _Section(Struct):
     heading: str
     indent: int = 2
     # None where they are not written one below another.
-    entries: dict[str, _Entry] | None = None
+    entries: dict[str, _EntryText] | None = None
     # What follows the last entry, which new entries go before.
     tail: str = ""
 
@@ -70,12 +70,12 @@ class YamlEntries:
         section = self._sections.setdefault(name, _Section(f"{name}:\n", entries={}))
         if section.entries is None:
             return self._change_whole(name, key, change)
-        entry = section.entries.get(key, _Entry(""))
+        entry = section.entries.get(key, _EntryText(""))
         if _has_anchors(entry.text):
             return self._change_whole(name, key, change)
         text = _changed(f"{name}:\n{entry.text}", name, key, change, section.indent)
         lines = text.partition("\n")[2]
-        section.entries[key] = _Entry(lines, entry.gap)
+        section.entries[key] = _EntryText(lines, entry.gap)
         return text
 
     def _change_whole(self, name: str, key: str, change: Change) -> str:
@@ -119,7 +119,7 @@ def _section(lines: list[str], start: int, stop: int, node: yamltree.YamlNode) -
         last = after
         while _is_gap(lines[last - 1], indent):
             last -= 1
-        entries[key.text] = _Entry("".join(lines[first:last]), "".join(lines[last:after]))
+        entries[key.text] = _EntryText("".join(lines[first:last]), "".join(lines[last:after]))
     final = entries[keys[-1].text]
     tail, final.gap = final.gap, ""
     return _Section("".join(lines[start : starts[0]]), indent or 2, entries, tail)

@@ -82,12 +82,12 @@ def grade_class(root: Path | None, shard: tuple[int, int], **request: Any) -> No
     from grader.course.loader import load_course
 
     asked = RunOptions(shard=Shard(*shard), **request)
-    outcome = run.grade_class(load_course(root), asked, _Progress())
+    outcome = run.grade_class(load_course(root), asked, _ProgressLine())
     options.show(inert(line.replace("\n", " ")) for line in _summary(outcome, asked.out))
     raise SystemExit(3 if outcome.grades.review_items else 0)
 
 
-class _Progress:
+class _ProgressLine:
     """One line that rewrites itself on a terminal, and a line every few seconds in a log."""
 
     def __init__(self) -> None:

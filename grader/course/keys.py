@@ -15,7 +15,7 @@ from grader.maths.expressions import with_floats
 ValueOf = Callable[[Slot], Any]
 
 
-class _Row(Struct, frozen=True):
+class _RowNames(Struct, frozen=True):
     """The params and `let`, and in a table what the row binds."""
 
     names: dict[str, Any]
@@ -54,7 +54,7 @@ class Keys:
         self._true, self._affects = true, affects
         self._keys: dict[Slot, Any] = {}
         self._settings: dict[Slot, Setting] = {}
-        self._rows: dict[tuple[str, ...], _Row] = {}
+        self._rows: dict[tuple[str, ...], _RowNames] = {}
 
     def keyless(self, slot: Slot) -> Setting:
         """The slot's setting without any earlier answer."""
@@ -78,16 +78,16 @@ class Keys:
             names[name] = value_of(cell)
         return self._setting(slot, row, names)
 
-    def _setting(self, slot: Slot, row: _Row, names: dict[str, Any]) -> Setting:
+    def _setting(self, slot: Slot, row: _RowNames, names: dict[str, Any]) -> Setting:
         # A student's code is compared with the reference on plain floats.
         names = with_floats(names) if slot.part.runs_code else names
         return Setting(names, row.render, self._dice[slot.address[::2]], self._folder)
 
-    def _row(self, slot: Slot) -> _Row:
+    def _row(self, slot: Slot) -> _RowNames:
         at = slot.address[:2] if slot.bindings else ()
         row = self._rows.get(at)
         if row is None:
-            row = self._rows[at] = _Row(define(self.names.copy(), slot.bindings))
+            row = self._rows[at] = _RowNames(define(self.names.copy(), slot.bindings))
         return row
 
     def key(self, slot: Slot) -> Any:
@@ -114,10 +114,10 @@ def define(names: dict[str, Any], sources: Mapping[str, str]) -> dict[str, Any]:
 
 
 def gather(slots: tuple[Slot, ...], value_of: ValueOf) -> Any:
-    return value_of(slots[0]) if len(slots[0].address) == 1 else _Cells(slots, value_of, 1)
+    return value_of(slots[0]) if len(slots[0].address) == 1 else _TableCells(slots, value_of, 1)
 
 
-class _Cells:
+class _TableCells:
     """A table or a row, read as t.row.column or t["row"]["column"].
 
     Cells are fetched as they are read, so follow-through rests on those that were used.
@@ -130,7 +130,9 @@ class _Cells:
         slots = tuple(slot for slot in self._slots if slot.address[self._depth] == str(name))
         if not slots:
             raise KeyError(name)
-        return _Cells(slots, self._value_of, 2) if self._depth == 1 else self._value_of(slots[0])
+        return (
+            _TableCells(slots, self._value_of, 2) if self._depth == 1 else self._value_of(slots[0])
+        )
 
     def __getattr__(self, name: str) -> Any:
         try:

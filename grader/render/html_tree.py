@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from grader.render.source import NEED_NO_END
 
 
-class _Parser(HTMLParser):
+class _TreeParser(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.builder = TreeBuilder()
@@ -30,7 +30,7 @@ class _Parser(HTMLParser):
 
 
 def html_tree(html: str) -> Element:
-    parser = _Parser()
+    parser = _TreeParser()
     parser.handle_starttag("body", [])
     parser.feed(html)
     parser.close()

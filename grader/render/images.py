@@ -26,7 +26,7 @@ class _Raster(NamedTuple):
     data: bytes
 
 
-class _Drawing(NamedTuple):
+class _SvgTemplate(NamedTuple):
     """An SVG that is yet to be filled in."""
 
     text: str
@@ -43,12 +43,12 @@ def read_image(name: str, folder: Path, names: Mapping[str, Any]) -> tuple[str, 
 
 
 @lru_cache(maxsize=16)
-def _source_for(plan: Plan, name: str) -> _Raster | _Drawing:
+def _source_for(plan: Plan, name: str) -> _Raster | _SvgTemplate:
     """Read once for a whole class, and again when the course is loaded again."""
     return _source(name, plan.folder)
 
 
-def _source(name: str, folder: Path) -> _Raster | _Drawing:
+def _source(name: str, folder: Path) -> _Raster | _SvgTemplate:
     if re.match(r"\w{2,}:|//", name):
         advice = "Save it beside this file as a PNG, a JPEG or an SVG, and give that name."
         raise fault(name, f"Pages load nothing, so '{name[:60]}' cannot be shown. {advice}")
@@ -62,10 +62,10 @@ def _source(name: str, folder: Path) -> _Raster | _Drawing:
     if not name.lower().endswith(".svg"):
         raise fault(name, f"'{name}' holds no PNG or JPEG image. Save it again as one.")
     file = posixpath.normpath(posixpath.join(posixpath.dirname(place_of(name).file), name))
-    return _Drawing(files.decode(data, file, CourseError), file)
+    return _SvgTemplate(files.decode(data, file, CourseError), file)
 
 
-def _shown(source: _Raster | _Drawing, names: Mapping[str, Any]) -> tuple[str, bytes]:
+def _shown(source: _Raster | _SvgTemplate, names: Mapping[str, Any]) -> tuple[str, bytes]:
     if isinstance(source, _Raster):
         return source
     return ".svg", _checked(_filled(source.text, source.file, names), source.file)

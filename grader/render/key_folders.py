@@ -46,7 +46,7 @@ class _Whose(msgspec.Struct):
     fingerprints: dict[str, str]
 
 
-class _Found(NamedTuple):
+class _KeysAndHandouts(NamedTuple):
     keys: list[Path]
     handouts: list[Path]
 
@@ -105,7 +105,7 @@ def _is_class(parent: Path, keyed: bool, unrecorded: bool) -> bool:
     return False
 
 
-def _at_or_below(folder: Path) -> Iterator[_Found]:
+def _at_or_below(folder: Path) -> Iterator[_KeysAndHandouts]:
     seen = set()
     for at, folders, names in os.walk(folder, followlinks=True):
         path = Path(at)
@@ -117,7 +117,7 @@ def _at_or_below(folder: Path) -> Iterator[_Found]:
         yield _inspect(path, sorted(names))
 
 
-def _inspect(folder: Path, names: Iterable[str]) -> _Found:
+def _inspect(folder: Path, names: Iterable[str]) -> _KeysAndHandouts:
     recorded = Outputs(folder, ledger=KEY_LEDGER).written()
     keys, handouts = [], []
     rendered = bool(_student_of(folder))
@@ -131,7 +131,7 @@ def _inspect(folder: Path, names: Iterable[str]) -> _Found:
             handouts.append(path)
     if rendered and not keys and not handouts and (folder / SHEET).exists():
         handouts.append(folder / SHEET)
-    return _Found(keys, handouts)
+    return _KeysAndHandouts(keys, handouts)
 
 
 def _is_handout(path: Path, content: bytes) -> bool:

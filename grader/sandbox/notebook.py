@@ -16,17 +16,17 @@ _TIMED = re.compile(r"([ \t]*)%time +(\S.*)")
 _PYTHON_MAGICS = ("%%time", "%%capture", "%%writefile", "%%prun")
 
 
-class _Metadata(msgspec.Struct):
+class _NotebookMetadata(msgspec.Struct):
     grader: object = None
 
 
 class _Described(msgspec.Struct, kw_only=True):
-    metadata: _Metadata | list[object] | None = None
+    metadata: _NotebookMetadata | list[object] | None = None
 
     @property
     def note(self) -> object:
         """What the grader wrote in the metadata, if an editor has kept it."""
-        return self.metadata.grader if isinstance(self.metadata, _Metadata) else None
+        return self.metadata.grader if isinstance(self.metadata, _NotebookMetadata) else None
 
 
 class NotebookCell(_Described):

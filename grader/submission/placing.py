@@ -49,7 +49,7 @@ def place_answers(sheet: Sheet, addresses: Iterable[Address]) -> Placed:
     return placer.finish()
 
 
-class _Stray(Struct):
+class _UnplacedText(Struct):
     """Text that was not placed."""
 
     line: int
@@ -78,7 +78,7 @@ class _Placer:
         self.heading: tuple[SheetEntry, list[Address]] | None = None
         # Each `name:` of an answer, with the lines that continue it.
         self.given: dict[Address, list[Answer]] = {}
-        self.strays: list[_Stray] = []
+        self.strays: list[_UnplacedText] = []
         self.headed: dict[Address, SheetEntry] = {}
 
     def read(self, entries: Sequence[SheetEntry]) -> None:
@@ -211,7 +211,9 @@ class _Placer:
             if above and adjacent and (prose or not remark):
                 doubt = f"Line {entry.line} may or may not be part of this answer."
                 self.given[self.at][-1] = replace(above, doubt=doubt)
-            self.strays.append(_Stray(entry.line, _NO_ANSWER, self.at, self._near(ahead, remark)))
+            self.strays.append(
+                _UnplacedText(entry.line, _NO_ANSWER, self.at, self._near(ahead, remark))
+            )
 
     def _near(self, ahead: Sequence[SheetEntry], remark: bool) -> list[Address]:
         """The places that a line without a known name may be meant for."""
@@ -244,7 +246,7 @@ class _Placer:
             after = self.at if entry.line > self.sheet.start else None
             if after is not None and not near and not self.heading:
                 near = self._near(ahead, bool(_WORDS.fullmatch(entry.text)))
-            self.strays.append(_Stray(entry.line, message, after, near, name))
+            self.strays.append(_UnplacedText(entry.line, message, after, near, name))
         elif entry.line > self.sheet.start:
             self.heading = self.heading or (entry, [at for at in near if at not in self.indents])
             self.read(entry.inner())
@@ -280,7 +282,7 @@ class _Placer:
             return next((answer for answer in given if answer.doubt), first)
         message = f"'{at[-1]}' is answered on line {first.line} and on line {other.line}. Keep one."
         # The line of the next row or exercise may be what is missing.
-        self.strays.append(_Stray(other.line, message, at, [], fold(at[-1])))
+        self.strays.append(_UnplacedText(other.line, message, at, [], fold(at[-1])))
         return Answer(f"{first.text} | {other.text}", other.line, doubt=message)
 
     def _beside_heading(self, place: Address, entry: SheetEntry) -> None:
@@ -291,9 +293,9 @@ class _Placer:
             return
         first = next(iter(self.inside[place].values()))[-1]
         advice = f"Put each {_LEVELS[len(place)]} on its own line below, as '{first}: …'."
-        self.strays.append(_Stray(entry.line, advice, place, [place]))
+        self.strays.append(_UnplacedText(entry.line, advice, place, [place]))
 
-    def _may_be_for(self, stray: _Stray, at: Address) -> bool:
+    def _may_be_for(self, stray: _UnplacedText, at: Address) -> bool:
         if any(at[: len(near)] == near for near in stray.near):
             return True
         if at in self.indents:

@@ -27,7 +27,7 @@ class _Failed(Exception):
 
 
 def check_gradients(runs: Sequence[Run], program: Program, single: bool) -> Iterator[Tested]:
-    checks = [_Check(run, program, single) for run in runs]
+    checks = [_GradientCheck(run, program, single) for run in runs]
     results = [check.result() for check in checks]
     # Slopes of 0 are true of a constant function, which would otherwise pass.
     flat = all(result.passed for result in results) and not any(each.moved for each in checks)
@@ -35,7 +35,7 @@ def check_gradients(runs: Sequence[Run], program: Program, single: bool) -> Iter
         yield Tested(False, result.hidden, _FLAT, code="gradient") if flat else result
 
 
-class _Check:
+class _GradientCheck:
     def __init__(self, run: Run, program: Program, single: bool) -> None:
         assert run.scenario.gradient
         self.run, self.program, self.single = run, program, single

@@ -22,7 +22,7 @@ _SAMPLE = 40
 _TOO_OFTEN = 0.15
 
 
-class _Use(NamedTuple):
+class _QuizExercise(NamedTuple):
     """An exercise in a quiz."""
 
     quiz: str
@@ -52,7 +52,7 @@ def secrecy_findings(course: Course, names: Sequence[str]) -> Iterator[Finding]:
     asked = {course.quiz(name).name for name in names}
     uses = list(_uses(course, asked))
     spreads = cache(partial(_spreads, course))
-    alike: dict[Hashable, list[_Use]] = {}
+    alike: dict[Hashable, list[_QuizExercise]] = {}
     for use in uses:
         alike.setdefault(_wording(use.plan), []).append(use)
     for use in uses:
@@ -63,7 +63,7 @@ def secrecy_findings(course: Course, names: Sequence[str]) -> Iterator[Finding]:
             yield from _unvaried(course, use, partial(spreads, use.plan.id))
 
 
-def _uses(course: Course, asked: Set[str]) -> Iterator[_Use]:
+def _uses(course: Course, asked: Set[str]) -> Iterator[_QuizExercise]:
     """Leaves out other quizzes that reveal just as much as those asked for, and so cannot leak."""
     reveals = {course.quiz(name).settings.reveal for name in asked}
     for name in course.quiz_names:
@@ -71,7 +71,9 @@ def _uses(course: Course, asked: Set[str]) -> Iterator[_Use]:
             if name not in asked and reveals <= {course.quiz_settings(name).reveal}:
                 continue
             quiz, settings, plans = course.quiz(name)
-            yield from (_Use(quiz, settings.reveal, id, plan) for id, plan in plans.items())
+            yield from (
+                _QuizExercise(quiz, settings.reveal, id, plan) for id, plan in plans.items()
+            )
 
 
 def _wording(plan: Plan) -> Hashable:
@@ -130,7 +132,9 @@ def _fixed(spreads: Spreads) -> list[Slot]:
     ]
 
 
-def _leaks(hiding: _Use, telling: _Use, ours: Spreads, theirs: Spreads) -> Iterator[Finding]:
+def _leaks(
+    hiding: _QuizExercise, telling: _QuizExercise, ours: Spreads, theirs: Spreads
+) -> Iterator[Finding]:
     shows_keys = telling.reveal == "solution"
     told = [spread.keys for spread in theirs.values()]
     # Marks on code or on an essay do not tell what to write.
@@ -161,7 +165,7 @@ def _leaks(hiding: _Use, telling: _Use, ours: Spreads, theirs: Spreads) -> Itera
         )
 
 
-def _unvaried(course: Course, use: _Use, sample: partial[Spreads]) -> Iterator[Finding]:
+def _unvaried(course: Course, use: _QuizExercise, sample: partial[Spreads]) -> Iterator[Finding]:
     """Any fixed part of a test. Elsewhere, an exercise that only looks as if it varied."""
     test = use.reveal not in SHOWS_FEEDBACK
     if not test and (not _drawn_params(use.plan) or _some_key_varies(course, use.plan)):

@@ -19,7 +19,7 @@ _VARIANTS, _CALLS = 12, 600
 _ARGUMENTS = (0.7, -1.3, 3, [0.4, -1.1, 2.5], sin, 0, 12.0)
 
 
-class _Trial(NamedTuple):
+class _SwapTrial(NamedTuple):
     differs: bool = False
     error: str = ""
 
@@ -32,7 +32,7 @@ def swap_findings(course: Course) -> Iterator[Finding]:
 
 def _fault(course: Course, known: KnownMistake) -> str:
     """Tries the course's own keys, and then other arguments, until the two functions differ."""
-    trials: list[_Trial] = []
+    trials: list[_SwapTrial] = []
     for source in (_on_keys(course, known), _on_arguments(course, known)):
         for trial in source:
             if trial.differs:
@@ -46,7 +46,7 @@ def _fault(course: Course, known: KnownMistake) -> str:
     return same if trials else ""
 
 
-def _on_keys(course: Course, known: KnownMistake) -> Iterator[_Trial]:
+def _on_keys(course: Course, known: KnownMistake) -> Iterator[_SwapTrial]:
     for plan in course.exercises_naming(known.affects):
         # A param may name the function.
         named = set(strings_in(plan.exercise.params))
@@ -63,12 +63,12 @@ def _on_keys(course: Course, known: KnownMistake) -> Iterator[_Trial]:
                 except CourseError:
                     continue
                 try:
-                    yield _Trial(variant.keys_under(known.names).written(slot) != right)
+                    yield _SwapTrial(variant.keys_under(known.names).written(slot) != right)
                 except CourseError as error:
-                    yield _Trial(error=error.problems[0].message)
+                    yield _SwapTrial(error=error.problems[0].message)
 
 
-def _on_arguments(course: Course, known: KnownMistake) -> Iterator[_Trial]:
+def _on_arguments(course: Course, known: KnownMistake) -> Iterator[_SwapTrial]:
     name = known.swap.replace
     right, wrong = lookup(course.reference.names, name), lookup(known.names, name)
     parameters = course.reference.signature(name).parameters.values()
@@ -80,9 +80,9 @@ def _on_arguments(course: Course, known: KnownMistake) -> Iterator[_Trial]:
         except Exception:
             continue
         try:
-            yield _Trial(not _close(wrong(*deepcopy(arguments)), expected))
+            yield _SwapTrial(not _close(wrong(*deepcopy(arguments)), expected))
         except Exception as error:
-            yield _Trial(error=f"{type(error).__name__}: {error}.")
+            yield _SwapTrial(error=f"{type(error).__name__}: {error}.")
 
 
 def _close(one: Any, other: Any) -> bool:

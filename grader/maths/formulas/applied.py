@@ -41,7 +41,7 @@ _LOG_OF = re.compile(
 )
 
 
-class _Call(NamedTuple):
+class _Application(NamedTuple):
     function: str
     unknowns: frozenset[str]
 
@@ -73,7 +73,7 @@ def is_function_of_unknown(side: str) -> bool:
     return bool((call := _call_in(side)) and call.unknowns)
 
 
-def _settles(other: str, call: _Call) -> bool:
+def _settles(other: str, call: _Application) -> bool:
     """Whether another side names the answer, or is a formula that the call was compared with."""
     if is_label(other):
         return undressed(other) not in call.unknowns
@@ -84,16 +84,16 @@ def _sides(typed: str) -> list[str]:
     return split_sides(re.sub(r"∈|\\in\b|\\approx|＝|\b(?:is )?in(?= ?[(\[\]])", "=", typed), False)
 
 
-def _call_in(side: str) -> _Call | None:
+def _call_in(side: str) -> _Application | None:
     found = _CALL.fullmatch(undressed(side))
     # `det A` and `norm(w)` say in words what they are.
     return _call(found) if found and (found["name"] or "").lower() not in _SIZES else None
 
 
-def _call(found: re.Match[str]) -> _Call:
+def _call(found: re.Match[str]) -> _Application:
     name = _IN_QUESTIONS.get(found["name"].lower(), "") if found["name"] else "abs"
     inside = found["inside"] or found["bare"] or found["barred"] or found["factorial"] or ""
-    return _Call("factorial" if found["factorial"] else name, _unknowns(inside))
+    return _Application("factorial" if found["factorial"] else name, _unknowns(inside))
 
 
 def _unknowns(text: str) -> frozenset[str]:
@@ -104,7 +104,7 @@ def _unknowns(text: str) -> frozenset[str]:
     return frozenset("".join(names)) - {"e", "π"}
 
 
-def _asked(prompt: str, key: str) -> Iterator[_Call]:
+def _asked(prompt: str, key: str) -> Iterator[_Application]:
     """One with no unknowns stands for that function of anything."""
     whole = _CALL.fullmatch(undressed(re.sub(r"\b(?:\w+\.)+(?=[a-z])", "", key)))
     if whole and (call := _call(whole)).unknowns:
@@ -116,10 +116,10 @@ def _asked(prompt: str, key: str) -> Iterator[_Call]:
         if not re.match(r"[-+*/^=<>≈]|is\b|equals\b", after) and not before.endswith((*"-+*/^",)):
             yield _call(found)
     for word in _REQUEST.findall(text):
-        yield _Call(_IN_QUESTIONS.get(word.lower(), ""), frozenset())
+        yield _Application(_IN_QUESTIONS.get(word.lower(), ""), frozenset())
     if any(not found["given"] for found in _LOG_OF.finditer(text)):
-        yield _Call("ln", frozenset())
+        yield _Application("ln", frozenset())
 
 
-def _restates(call: _Call, asked: _Call) -> bool:
+def _restates(call: _Application, asked: _Application) -> bool:
     return call.function == asked.function and asked.unknowns in (call.unknowns, frozenset())

@@ -30,11 +30,11 @@ def search(
 
     `marks` join the starting grid, and `splits` limits the cells that are halved.
     """
-    searcher = _Search(guard, name)
+    searcher = _ZeroSearch(guard, name)
     return tuple(searcher.run(sorted({*_GRID, *marks}), splits)), searcher.work
 
 
-class _Search:
+class _ZeroSearch:
     """Closes in on sign changes, and splits each other cell that might hold a zero."""
 
     def __init__(self, guard: Node, name: str) -> None:

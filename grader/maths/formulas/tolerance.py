@@ -152,7 +152,7 @@ class _Solution(NamedTuple):
     first_error: float
 
 
-class _Row(NamedTuple):
+class _Constraint(NamedTuple):
     """One equation: the answer's tree must have this value at this point."""
 
     tree: Node
@@ -169,7 +169,7 @@ class _Fit:
         self.values = balls_of(typed, _BITS)
         self.rows = list(self._rows(claim))
 
-    def _rows(self, claim: Claim) -> Iterator[_Row]:
+    def _rows(self, claim: Claim) -> Iterator[_Constraint]:
         split: Callable[[Node], tuple[Node, ...]] = parts_of if claim.complex else lambda t: (t,)
         written = {name: number(value) for name, value in self.typed.items()}
         for answer, key in zip(split(claim.answer), split(claim.key), strict=True):
@@ -180,15 +180,15 @@ class _Fit:
                 regions = tuple(in_every_region(trees[:1], claim.space, self.budget))
                 yield from islice(self._usable(answer, key, regions), 12)
 
-    def _usable(self, answer: Node, key: Node, points: tuple[Point, ...]) -> Iterator[_Row]:
+    def _usable(self, answer: Node, key: Node, points: tuple[Point, ...]) -> Iterator[_Constraint]:
         for point in points:
             balls = balls_of(point, _BITS)
             with suppress(Undefined, Unsure):
-                row = _Row(answer, balls, Evaluation(balls, _BITS)(key))
+                row = _Constraint(answer, balls, Evaluation(balls, _BITS)(key))
                 if magnitude(self._error(row, self.values)) < 100:
                     yield row
 
-    def _error(self, row: _Row, values: dict[str, arb]) -> arb:
+    def _error(self, row: _Constraint, values: dict[str, arb]) -> arb:
         self.budget.spend(cost(row.tree, _BITS))
         with WorkingBits(_BITS):
             found = Evaluation(row.point | values, _BITS)(row.tree)

@@ -92,7 +92,7 @@ def with_images(markdown: str, variant: Variant) -> str:
     return embed(markdown, lambda name: image_of(name, variant))
 
 
-class _Mistake(NamedTuple):
+class _WrongInputs(NamedTuple):
     """The inputs that a wrong key gives, with its credit and feedback."""
 
     inputs: Sequence[BankInput]
@@ -128,7 +128,7 @@ def _gap(
     slot: Slot,
     known: Sequence[KnownMistake],
     wanted: BankInput,
-    wrong: Sequence[tuple[BankInput, _Mistake]],
+    wrong: Sequence[tuple[BankInput, _WrongInputs]],
 ) -> Gap:
     """Where the replies are few enough to list, marking itself is asked about each."""
 
@@ -155,7 +155,7 @@ def _gap(
     raise Unfaithful(f"it has no {type(wanted).__name__}")
 
 
-def _numeric(wanted: NumberInput, wrong: Sequence[tuple[BankInput, _Mistake]]) -> NumberGap:
+def _numeric(wanted: NumberInput, wrong: Sequence[tuple[BankInput, _WrongInputs]]) -> NumberGap:
     low, high, place = accepted(wanted.key, wanted.precision)
     bands = {wanted.key: Band(low, high, Fraction(1), "")}
     for other, mistake in wrong:
@@ -167,13 +167,15 @@ def _numeric(wanted: NumberInput, wrong: Sequence[tuple[BankInput, _Mistake]]) -
     return NumberGap(tuple(bands.values()), place)
 
 
-def _mistakes(variant: Variant, slot: Slot, known: Sequence[KnownMistake]) -> Iterator[_Mistake]:
+def _mistakes(
+    variant: Variant, slot: Slot, known: Sequence[KnownMistake]
+) -> Iterator[_WrongInputs]:
     """In the order that marking tries them."""
     part, setting = slot.part, variant.keys.setting(slot)
     for listed in part.mistakes:
         with suppress(CourseError):
             inputs = part.bank_inputs(part.mistaken(listed.answer).key(setting), setting)
-            yield _Mistake(inputs, listed.credit, setting.render(listed.feedback))
+            yield _WrongInputs(inputs, listed.credit, setting.render(listed.feedback))
     reach = slot.reach | variant.words
     for mistake in known:
         if mistake.affects.isdisjoint(reach):
@@ -181,7 +183,7 @@ def _mistakes(variant: Variant, slot: Slot, known: Sequence[KnownMistake]) -> It
         with suppress(CourseError):
             keys = variant.keys_under(mistake.names, mistake.affects)
             inputs = part.bank_inputs(keys.key(slot), setting)
-            yield _Mistake(inputs, mistake.swap.credit, str(mistake.swap.feedback))
+            yield _WrongInputs(inputs, mistake.swap.credit, str(mistake.swap.feedback))
 
 
 @lru_cache(maxsize=4096)

@@ -45,7 +45,7 @@ def of_class(grades: Path, submissions: Path | None) -> CiReport:
     return CiReport(grades.name, headline, tuple(checks))
 
 
-class _Located(Struct):
+class _ResultMarks(Struct):
     parts: tuple[Mark, ...] = ()
 
 
@@ -61,7 +61,9 @@ def _class_place(grades: Path, submissions: Path | None, student: str, part: str
                 except SubmissionError as error:
                     return error.problems[0].place
                 data = StudentFiles(grades).path("results", student).read_bytes()
-                marks = {mark.name: mark for mark in msgspec.json.decode(data, type=_Located).parts}
+                marks = {
+                    mark.name: mark for mark in msgspec.json.decode(data, type=_ResultMarks).parts
+                }
                 mark = marks.get(part)
                 return place_of(submission, *((mark.typed, mark.line) if mark else ("", 1)))
     return Place()

@@ -39,7 +39,7 @@ class Score(Struct, frozen=True):
     comment: str
 
 
-class _Token(Struct):
+class _TokenReply(Struct):
     access_token: str
 
 
@@ -159,7 +159,7 @@ class Services:
             "scope": scope,
         }
         try:
-            return call(self._sites, "POST", url, data=form).read(_Token).access_token
+            return call(self._sites, "POST", url, data=form).read(_TokenReply).access_token
         except Rejected as refusal:
             raise LtiError(f"The LMS gave this tool no access. {refusal}") from refusal
 

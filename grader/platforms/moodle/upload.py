@@ -20,7 +20,7 @@ _LEFT_OUT = ("feedbackcomments", "onlinetext")
 _ZONE = " UTC"
 
 
-class _Sent(NamedTuple):
+class _SentGrade(NamedTuple):
     grade: str = ""
     modified: str = ""
 
@@ -55,7 +55,7 @@ class MoodleUpload:
         rows = [[roster.header[at].strip() for at in kept]]
         for row, grade in self._grades(records):
             changes = {roster.column("grade"): grade}
-            sent = self.sent.get(roster.cell(row, "identifier"), _Sent())
+            sent = self.sent.get(roster.cell(row, "identifier"), _SentGrade())
             # Moodle skips a grade that it saved after the row's time, as it did our last one.
             if sent.grade and sent.grade != grade:
                 changes[roster.column(_MODIFIED)] = now
@@ -87,13 +87,13 @@ class MoodleUpload:
             yield row, self.points.grade(record) if record else ""
 
 
-def _last_upload(path: Path) -> dict[str, _Sent]:
+def _last_upload(path: Path) -> dict[str, _SentGrade]:
     try:
         last = parse_roster(path, "identifier", [MoodleWorksheet()])
     except GraderError:
         return {}
     return {
-        last.cell(row, "identifier"): _Sent(last.cell(row, "grade"), last.cell(row, _MODIFIED))
+        last.cell(row, "identifier"): _SentGrade(last.cell(row, "grade"), last.cell(row, _MODIFIED))
         for row in last.rows
     }
 

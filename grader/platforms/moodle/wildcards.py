@@ -20,7 +20,7 @@ _NOT_DECIMALS = (
 )
 
 
-class _Span(Struct, frozen=True, eq=False):
+class _UnsignedBand(Struct, frozen=True, eq=False):
     """A band on one side of 0, without its sign, in units of the last place."""
 
     low: int
@@ -33,7 +33,9 @@ def wildcard_answers(bands: Sequence[Band], places: int) -> Iterator[BankAnswer]
     yield from (BankAnswer(text, Fraction(0), "") for text in _NOT_DECIMALS)
     for signs, factor in ((("", "+"), ten_to(places)), (("-", "−"), -ten_to(places))):
         ends = (sorted((band.low * factor, band.high * factor)) for band in bands)
-        spans = [_Span(ceil(a), floor(b), band) for (a, b), band in zip(ends, bands, strict=True)]
+        spans = [
+            _UnsignedBand(ceil(a), floor(b), band) for (a, b), band in zip(ends, bands, strict=True)
+        ]
         wholes = {
             whole
             for span in spans
@@ -53,13 +55,17 @@ def _spellings(text: str) -> dict[str, None]:
     return dict.fromkeys([text, text.replace(".", ","), without_zero])
 
 
-def _span_at(spans: Sequence[_Span], value: int) -> _Span | None:
+def _span_at(spans: Sequence[_UnsignedBand], value: int) -> _UnsignedBand | None:
     return next((span for span in spans if span.low <= value <= span.high), None)
 
 
 def _patterns(
-    spans: Sequence[_Span], start: str, value: int, left: int, fallback: _Span | None
-) -> Iterator[tuple[str, _Span | None]]:
+    spans: Sequence[_UnsignedBand],
+    start: str,
+    value: int,
+    left: int,
+    fallback: _UnsignedBand | None,
+) -> Iterator[tuple[str, _UnsignedBand | None]]:
     """For the decimals that go on from `start` for up to `left` digits.
 
     The exceptions come first, then one wildcard for the rest, unless a later one gives the same.

@@ -22,7 +22,7 @@ class Imported(NamedTuple):
     unmatched: list[str]
 
 
-class _Decision(NamedTuple):
+class _ImportedScore(NamedTuple):
     """With neither, the student's tries count."""
 
     score: float | None = None
@@ -49,7 +49,7 @@ def import_scores(
     return Imported(len(decisions) - len(unmatched), unmatched)
 
 
-def _decisions(roster: Roster, worth: float) -> dict[str, _Decision]:
+def _decisions(roster: Roster, worth: float) -> dict[str, _ImportedScore]:
     """By the file's ids."""
     if roster.column("score") is None:
         raise Refusal("The file needs a column headed 'score'.")
@@ -69,16 +69,16 @@ def _decisions(roster: Roster, worth: float) -> dict[str, _Decision]:
     return decisions
 
 
-def _decision(roster: Roster, row: Row, worth: float) -> _Decision | None:
+def _decision(roster: Roster, row: Row, worth: float) -> _ImportedScore | None:
     typed = fold(roster.cell(row, "score"))
     if (typed or fold(roster.cell(row, "status"))) in ("excused", "ex"):
-        return _Decision(excused=True)
+        return _ImportedScore(excused=True)
     if typed == "none":
-        return _Decision()
+        return _ImportedScore()
     if not typed:
         return None
     # A gradebook.csv says what its quiz was worth, which tells another quiz's file apart.
     most = roster.cell(row, "maxscore")
     if most and show_score(read_score(most)) != show_score(worth):
         raise ValueError(f"This is out of {most}, and the quiz is out of {show_score(worth)}.")
-    return _Decision(read_score(typed, worth))
+    return _ImportedScore(read_score(typed, worth))
