@@ -18,7 +18,7 @@ from grader.batch.settling import record_of, settle
 from grader.core.attempts import FIRST
 from grader.core.errors import GraderError, SubmissionError
 from grader.core.ids import fold
-from grader.core.results import Mark, total
+from grader.core.results import Mark
 from grader.course.deadline import read_deadline
 from grader.course.loader import Course
 from grader.course.paper import Paper, work_out_together
@@ -88,17 +88,17 @@ class Marker:
     def _group(
         self, students: Sequence[Enrolment], log: FaultCollector
     ) -> Iterator[tuple[Record, bool]]:
-        due, marked = [], []
-        for student in students:
+        marked: list[_Unwritten] = []
+        for at, student in enumerate(students):
+            # One student's work at a time, since it may hold a zip of photos.
             works = self._read(student)
             stamp = self._stamp(student, works)
             if not self.setup.fresh and (kept := self.files.current(student.id, stamp)):
                 yield kept, False
-            else:
-                due.append((student, works, stamp))
-        if len(due) > 1:
-            work_out_together(self.paper(student.id) for student, works, _ in due if works)
-        for student, works, stamp in due:
+                continue
+            # Where two need marking, the rest of the group probably does too.
+            if len(marked) == 1:
+                work_out_together(self.paper(each.id) for each in students[at:] if each.handins)
             try:
                 marked.append(self._unwritten(student, works, stamp, log))
             except Exception as error:
@@ -191,9 +191,7 @@ class Marker:
         )
 
     def _unmarked(self, student: Enrolment, standing: Standing, fault: str = "") -> MarkedWork:
-        variants = self.paper(student.id).variants
-        worth = total(variant.points for variant in variants)
-        return MarkedWork(student.id, worth, None, standing, fault)
+        return MarkedWork(student.id, self.paper(student.id).points, None, standing, fault)
 
     def _mark(
         self, student: Enrolment, works: list[Contents], drawn_for: str

@@ -16,6 +16,7 @@ from grader.course.slots import Plan
 from grader.course.variant import Variant
 from grader.maths.dice import Dice
 from grader.maths.exact import to_fraction
+from grader.maths.repeats import keeps_state
 
 
 class Paper(Struct, frozen=True):
@@ -62,7 +63,9 @@ def work_out_together(papers: Iterable[Paper]) -> None:
 
     That is quicker than paper by paper, since the code stays in the processor's caches.
     """
-    variants = sorted((each for paper in papers for each in paper.variants), key=attrgetter("id"))
+    drawn = (variant for paper in papers for variant in paper.variants)
+    # A reference that keeps state would work out one student's key from another's `let`.
+    variants = sorted((v for v in drawn if not keeps_state(v.reference)), key=attrgetter("id"))
     # A fault is left for marking, which meets it again and sends the part to review.
     for variant in variants:
         with suppress(Exception):

@@ -18,13 +18,17 @@ _IMMUTABLE = (int, str, FunctionType)
 KEEPS_STATE = "<keeps state>"
 
 
+def keeps_state(names: dict[str, Any]) -> bool:
+    return KEEPS_STATE in names.get("__builtins__", ())
+
+
 def remembered(
     work: Callable[[dict[str, Any]], _T], used: Iterable[str], names: dict[str, Any]
 ) -> _T:
     """`work(names)`, which must read only the names in `used` and give something immutable."""
-    functions = names.get("__builtins__", ())
-    if KEEPS_STATE in functions:
+    if keeps_state(names):
         return work(names)
+    functions = names.get("__builtins__")
     inputs: list[Any] = [work, id(functions), last_bits.get()]
     bits = 0
     for value in map(names.get, used):

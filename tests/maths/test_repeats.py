@@ -4,7 +4,7 @@ import pytest
 
 from grader.maths.exact import lift
 from grader.maths.expressions import evaluate, namespace
-from grader.maths.repeats import KEEPS_STATE, remembered
+from grader.maths.repeats import keeps_state, remembered
 
 NAMES = namespace({})
 
@@ -85,4 +85,4 @@ def test_a_reference_that_keeps_state_shares_no_key(make_course, reference):
 
 
 def test_the_bundled_reference_shares_keys(bundled):
-    assert KEEPS_STATE not in bundled.reference.names["__builtins__"]
+    assert not keeps_state(bundled.reference.names)

@@ -1,0 +1,36 @@
+"""Students who are marked as a group have no bearing on one another."""
+
+from weakref import WeakSet
+
+from grader.course.loader import Course
+from grader.submission.stores import Archive
+from tests.formats import zipped
+
+IDS = [f"s{number}" for number in range(48)]
+
+
+def test_a_reference_that_keeps_state_gives_each_their_own_key(room):
+    (room.course / "reference").mkdir()
+    source = "FITTED = []\nfit = lambda n: FITTED.append(n)\npredict = lambda: FITTED[-1]\n"
+    (room.course / "reference/model.py").write_text(source)
+    room.edit("prompt: Your", "let: {model: fit(n)}\nprompt: Your")
+    room.edit("answer: 3", "answer: predict()")
+    course = Course(room.course)
+    numbers = {id: course.draw("q", id).variants[0].params["n"] for id in IDS}
+    room.grade({f"{id}.yaml": room.sheet(b=n) for id, n in numbers.items()}, "--jobs", 1)
+    assert room.scores() == dict.fromkeys(IDS, "10")
+
+
+def test_a_group_s_zips_are_not_in_memory_together(room, monkeypatch):
+    held, counts, opened = WeakSet(), [], Archive.__init__
+
+    def counted(archive, *arguments):
+        opened(archive, *arguments)
+        held.add(archive)
+        counts.append(len(held))
+
+    monkeypatch.setattr(Archive, "__init__", counted)
+    work = zipped({"answers.yaml": room.sheet()})
+    room.grade({f"{id}.zip": work for id in IDS}, "--jobs", 1)
+    assert room.scores() == dict.fromkeys(IDS, "10")
+    assert max(counts) <= 2
