@@ -11,8 +11,8 @@ from grader.answers.formula import FormulaPart
 from grader.answers.formula_key import FormulaKey
 from grader.core.errors import Unreadable
 from grader.core.results import Verdict
+from grader.core.wording import in_words
 from grader.maths.formulas.domains import REAL, Space
-from grader.maths.formulas.rules import listed
 from grader.maths.formulas.scopes import Formulas, Scope
 from grader.maths.formulas.tree import Node, free_names, substitute
 
@@ -55,7 +55,9 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
             scope = scope._replace(space=tuple(domains.items()))
         names = self._named_variables(scope) or (used if len(domains) > 1 else list(domains))
         if not self.wrt and len(names) != 1:
-            found = f"the variables {listed(names, 'and')}" if names else "no variable, only params"
+            found = (
+                f"the variables {in_words(names, 'and')}" if names else "no variable, only params"
+            )
             raise fault(self.of, f"This function has {found}. Name the variable under 'wrt'.")
         for name in names:
             if domains[name].discrete:

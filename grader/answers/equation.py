@@ -13,10 +13,11 @@ from grader.answers.fields import Source, Word, fault, located, place_of
 from grader.answers.formula_scope import ScopedPart
 from grader.core.errors import CourseError, Problem, Unreadable, suggest
 from grader.core.results import Verdict
+from grader.core.wording import in_words
 from grader.maths.exact import to_fraction
 from grader.maths.formulas import domains, scopes
 from grader.maths.formulas.names import Vocabulary, plain
-from grader.maths.formulas.rules import Rules, listed
+from grader.maths.formulas.rules import Rules
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import Node, free_names, nodes, substitute
 from grader.maths.solutions import statements
@@ -72,7 +73,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         scope = self._scope_in(setting.names)
         names, rules = [name for name, _ in scope.space], self._rules(scope)
         variables = tuple(names if self.variables else sorted(names))
-        sentences = [f"Write an equation or inequalities in {listed(variables or 'x', 'and')}."]
+        sentences = [f"Write an equation or inequalities in {in_words(variables or 'x', 'and')}."]
         if unknown := self._unknown(scope):
             sentences = [f"Solve for {unknown}."]
         if len(variables) == 1:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from grader.answers.fields import Source, Word, fault
 from grader.answers.formula import FormulaPart
+from grader.core.wording import in_words
 from grader.maths.formulas.relations import Relation
-from grader.maths.formulas.rules import listed
 from grader.maths.formulas.scopes import Scope
 from grader.maths.formulas.tree import free_names
 
@@ -42,4 +42,4 @@ class Expression(FormulaPart, frozen=True, tag="expression"):
         yield from super()._instructions(scope)
         if self.constants:
             kind = "are arbitrary constants" if self.constants[1:] else "is an arbitrary constant"
-            yield f"{listed(self.constants, 'and')} {kind}."
+            yield f"{in_words(self.constants, 'and')} {kind}."

@@ -18,6 +18,7 @@ from grader.answers.formula_options import (
 from grader.answers.steps import StepsForm, mark_working
 from grader.core.errors import CourseError, Problem, Unreadable
 from grader.core.results import Verdict
+from grader.core.wording import in_words
 from grader.maths.exact import to_fraction
 from grader.maths.formulas import printing, scopes
 from grader.maths.formulas.answers import mark_answer
@@ -27,7 +28,7 @@ from grader.maths.formulas.parser import parse
 from grader.maths.formulas.pitfalls import pitfall_in
 from grader.maths.formulas.readings import TypedFormula, own_constants
 from grader.maths.formulas.relations import Relation, without_constants
-from grader.maths.formulas.rules import listed, rewritings
+from grader.maths.formulas.rules import rewritings
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import ONE, Node, substitute
 from grader.maths.formulas.values import Formula
@@ -91,7 +92,9 @@ class FormulaPart(FormulaOptions, frozen=True):
         variables = tuple(name for name, _ in scope.space)
         names = [name for name in (*variables, *scope.defines) if name not in rules.forbid]
         names = [name for name in names if name != "i" or not self.complex]
-        sentences = [f"Write a formula in {listed(names, 'and')}." if names else "Write a formula."]
+        sentences = [
+            f"Write a formula in {in_words(names, 'and')}." if names else "Write a formula."
+        ]
         shapes = tuple(item for item in scope.shapes if item[0] in (*variables, *scope.defines))
         if shapes:
             from grader.maths.shapes.instructions import instruction

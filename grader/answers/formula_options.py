@@ -11,11 +11,11 @@ from grader.answers.fields import Word, fault
 from grader.answers.formula_scope import ScopedPart, part_names
 from grader.core.errors import Unreadable
 from grader.core.results import Verdict
+from grader.core.wording import in_words
 from grader.maths.formulas import scopes
 from grader.maths.formulas.budget import Exhausted
 from grader.maths.formulas.domains import shapes_in
 from grader.maths.formulas.relations import Relation, Target
-from grader.maths.formulas.rules import listed
 from grader.maths.formulas.tree import Node
 from grader.maths.formulas.up_to import UpTo
 from grader.maths.formulas.values import Formula
@@ -153,7 +153,7 @@ class FormulaOptions(ScopedPart, frozen=True):
             yield form.instruction
         if isinstance(relation := self._exact_relation(scope), UpTo):
             what = "Factors" if relation.kind == "factor" else "Terms"
-            yield f"{what} that do not depend on {listed(relation.names, 'or')} may be left out."
+            yield f"{what} that do not depend on {in_words(relation.names, 'or')} may be left out."
         if self.tolerance:
             yield f"Each decimal must be within {self.tolerance}."
         if self.working:

@@ -9,11 +9,12 @@ from msgspec import field
 from grader.answers.base import Part
 from grader.answers.fields import Source, Word, fault, located, place_of
 from grader.core.errors import CourseError, Unreadable, suggest
+from grader.core.wording import in_words
 from grader.maths.formulas import scopes
 from grader.maths.formulas.domains import REAL, Space, read_domain
 from grader.maths.formulas.functions import COMPLEX_SPELLINGS
 from grader.maths.formulas.names import plain
-from grader.maths.formulas.rules import Rules, listed, rule_name
+from grader.maths.formulas.rules import Rules, rule_name
 from grader.maths.formulas.tree import Node, free_names, is_complex, nodes
 
 
@@ -62,7 +63,7 @@ class ScopedPart(Part, frozen=True):
         used = [name for name in names if name in free_names(scope.key)]
         names = self._named_variables(scope) or (used if len(names) > 1 else names)
         if len(names) != 1:
-            found = f"the variables {listed(names, 'and')}" if names else "no variable"
+            found = f"the variables {in_words(names, 'and')}" if names else "no variable"
             raise fault(self.wrt or self._source(), f"This has {found}. Name one under 'wrt'.")
         return names[0]
 

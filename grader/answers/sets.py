@@ -16,10 +16,10 @@ from grader.answers.number.key import NumberKey
 from grader.answers.rounded import Rounded
 from grader.core.errors import CourseError, Problem, Unreadable
 from grader.core.results import Verdict
+from grader.core.wording import in_words
 from grader.maths.exact import to_real
 from grader.maths.formulas import domains, printing
 from grader.maths.formulas.names import Vocabulary
-from grader.maths.formulas.rules import listed
 from grader.maths.formulas.tidying import tidied
 from grader.maths.formulas.tree import Node, substitute
 from grader.maths.solutions.members import SetMember, member_texts, read_members
@@ -104,14 +104,14 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
         scope = self._rendered(setting)._scope_in(setting.names)
         variables = tuple(name for name, _ in scope.space)
         each = "exactly" if self.precision.exact else self.precision
-        each = f"in terms of {listed(variables, 'and')}" if variables else each
+        each = f"in terms of {in_words(variables, 'and')}" if variables else each
         instruction = f"List every value, {each}, separated by commas, or write 'none'."
         return SetForm(instruction=instruction, variables=variables, complex=self.complex)
 
     def key(self, setting: Setting) -> SetKey:
         key = self._rendered(setting).key(setting)
         if key.space and (self.accept or not self.precision.exact):
-            names = listed(dict(key.space), "and")
+            names = in_words(dict(key.space), "and")
             raise fault(
                 self.answer, f"A precision or 'accept' needs numbers, but this has {names}."
             )

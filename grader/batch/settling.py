@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.batch.in_force import in_force, is_outdated
 from grader.batch.matching import Enrolment
 from grader.core.ids import fold
-from grader.core.results import BY_HAND, Mark
+from grader.core.results import Mark
 from grader.course.deadline import Deadline, elapsed
 from grader.course.moments import read_moment
 from grader.grading.final import Decisions, FinalGrade, MarkedWork, final_grade, parts_to_review
@@ -50,7 +50,7 @@ def settle(
         lateness=grade.lateness,
         reason=grade.reason,
         chosen=use.value if use else override.use,
-        parts=tuple(map(_part_score, result.parts)) if result else (),
+        parts=tuple(map(PartScore.of, result.parts)) if result else (),
         review_items=grade.review_items,
     )
     return record, grade
@@ -159,8 +159,3 @@ def record_of(
         wrong_answers=tuple(wrong_answers(work.result)) if work.result else (),
         undecided=AutomaticMarking(work.result, work.standing, work.fault, guides),
     )
-
-
-def _part_score(mark: Mark) -> PartScore:
-    reason = mark.feedback if mark.code == BY_HAND else ""
-    return PartScore(mark.name, mark.status, mark.score, mark.max_score, reason)

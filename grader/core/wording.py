@@ -1,6 +1,6 @@
 """Numbers and lists in messages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -12,3 +12,9 @@ def first_few(names: Sequence[str], most: int = 10, separator: str = ", ") -> st
     """The first of `names` for a message, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return separator.join(names[:most]) + more
+
+
+def in_words(names: Iterable[str], conjunction: str) -> str:
+    """Such as "a, b or c". There must be at least one name."""
+    *first, last = names
+    return f"{', '.join(first)} {conjunction} {last}" if first else last

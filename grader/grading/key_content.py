@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from typing import Any, NamedTuple, SupportsFloat
+from typing import NamedTuple, SupportsFloat
 
 from grader.core.results import Reveal
 from grader.course.slots import Slot
 from grader.course.variant import Variant
+from grader.maths.arrays import leaves
 
 # A quiz with any other `reveal` is a test: it cannot be practised, and its keys should vary.
 SHOWS_FEEDBACK: tuple[Reveal, ...] = ("feedback", "solution")
@@ -57,7 +58,7 @@ def key_numbers(variant: Variant, slot: Slot) -> list[KeyNumber]:
         return []
     written = list(numbers_in(variant.keys.written(slot), pieces=False))
     value = variant.keys.value(slot)
-    entries = list(_flattened(value))
+    entries = list(leaves(value))
     if len(entries) != len(written) or not all(isinstance(e, SupportsFloat) for e in entries):
         entries = [number.size for number in written]
     return [
@@ -65,14 +66,6 @@ def key_numbers(variant: Variant, slot: Slot) -> list[KeyNumber]:
         for number, entry in zip(written, entries, strict=True)
         if number.size not in (0, 1)
     ]
-
-
-def _flattened(value: object) -> Iterator[Any]:
-    if isinstance(value, list | tuple):
-        for entry in value:
-            yield from _flattened(entry)
-    else:
-        yield value
 
 
 def key_meaning(variant: Variant, slot: Slot) -> Hashable:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from grader.answers.base import Criterion
-from grader.core.results import Result, Status
+from grader.core.results import BY_HAND, Mark, Result, Status, as_score
 
 Standing = Literal["graded", "review", "unreadable", "duplicate", "missing", "excused"]
 FORMAT = 1
@@ -30,6 +30,11 @@ class PartScore(Struct, frozen=True, array_like=True, gc=False):
     max_score: float
     # The reason for an override.
     reason: str = ""
+
+    @classmethod
+    def of(cls, mark: Mark) -> "PartScore":
+        reason = mark.feedback if mark.code == BY_HAND else ""
+        return cls(mark.name, mark.status, mark.score, as_score(mark.max_score), reason)
 
 
 class WrongAnswer(Struct, frozen=True, array_like=True, gc=False):

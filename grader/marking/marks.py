@@ -7,6 +7,7 @@ from math import fsum
 from msgspec.structs import replace
 
 from grader.core.results import Mark, Status, Verdict, as_score
+from grader.core.wording import first_few
 
 _MAX_REASONS = 4
 
@@ -95,8 +96,7 @@ def _summary(marks: Sequence[Mark], depth: int) -> str:
             )
     lines = []
     for reason, cells in reasons.items():
-        more = f" and {len(cells) - _MAX_REASONS} more" if len(cells) > _MAX_REASONS else ""
         gap = "; " if marks[0].label else ", "
-        where = "" if len(cells) == len(marks) else f"{gap.join(cells[:_MAX_REASONS])}{more}: "
+        where = "" if len(cells) == len(marks) else f"{first_few(cells, _MAX_REASONS, gap)}: "
         lines.append(where + reason)
     return "\n".join(lines)

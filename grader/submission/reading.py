@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.answers.base import Form, Reading
 from grader.core.errors import Unreadable
 from grader.core.results import BLANK, Verdict
+from grader.core.wording import first_few
 from grader.submission.sheet import Answer
 
 if TYPE_CHECKING:
@@ -36,8 +37,7 @@ def read_answer(form: Form, answer: Answer, files: Mapping[str, bytes]) -> Read:
 
 
 def _unread(answer: Answer) -> Read:
-    more = len(answer.unread) - 5
-    names = ", ".join(answer.unread[:5]) + (f" and {more} more" if more > 0 else "")
+    names = first_few(answer.unread, 5)
     reason = f"No answer was found, but it may be in {names}, which the grader cannot read."
     return Read("", answer.line, verdict=Verdict("review", reason, "unread-files"))
 

@@ -32,7 +32,7 @@ class Use(NamedTuple):
 class Reach:
     def __init__(self, texts: dict[str, str], members: Iterable[str] | None) -> None:
         self.texts = texts
-        self._files = {name: _CodeFile(name, text) for name, text in texts.items()}
+        self._files = {name: _TopLevel(name, text) for name, text in texts.items()}
         # Top-level statements, but a class only by those of its members that are named.
         self.nodes: list[Reached] = []
         self._seen: set[ast.AST] = set()
@@ -136,7 +136,7 @@ def reached(
     return reach
 
 
-class _CodeFile:
+class _TopLevel:
     """A file's top-level statements, by the names that they define or fill in."""
 
     def __init__(self, name: str, text: str) -> None:

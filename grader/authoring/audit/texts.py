@@ -16,6 +16,7 @@ from grader.course.loader import Course
 from grader.course.slots import Slot
 from grader.course.templating import BRACE_CLASH
 from grader.course.variant import Variant
+from grader.maths.arrays import leaves
 from grader.render.embedded import ReadImage
 from grader.render.images import image_of
 from grader.render.view import images_beside
@@ -103,6 +104,4 @@ def _numbers(source: Located, text: str, render: _Render) -> Iterator[Finding]:
 
 
 def _has_nan(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return any(map(_has_nan, value))
-    return isinstance(value, float) and math.isnan(value)
+    return any(isinstance(entry, float) and math.isnan(entry) for entry in leaves(value))

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from grader.core.wording import in_words
 from grader.maths.formulas.domains import Space
-from grader.maths.formulas.rules import listed
 from grader.maths.formulas.tree import ONE, Node, branches, free_names, named, nodes, rebuild
 
 
@@ -33,7 +33,7 @@ def pitfall_in(key: Node, space: Space, declared: tuple[str, ...]) -> Pitfall | 
             tested = free_names(rebuild(node, _without_steps)) & domains.keys()
             if real := sorted(name for name in tested if not domains[name].discrete):
                 message = (
-                    f"This key tests {listed(real, 'and')} for equality, but answers are not "
+                    f"This key tests {in_words(real, 'and')} for equality, but answers are not "
                     "compared at single values of a real variable. Under 'variables', give each "
                     "the domain integer or a set such as {0, 1}, or else drop that case."
                 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from grader.core.wording import in_words
 from grader.maths.formulas.functions import FUNCTIONS, SPELLINGS
 from grader.maths.formulas.names import ARRAY_FUNCTIONS, plain
 from grader.maths.formulas.tree import (
@@ -27,9 +28,9 @@ class Rules(NamedTuple):
 
     def instructions(self) -> Iterator[str]:
         if self.require:
-            yield f"It must use {listed(self.require, 'and')}."
+            yield f"It must use {in_words(self.require, 'and')}."
         if self.forbid:
-            yield f"It must not use {listed(self.forbid, 'or')}."
+            yield f"It must not use {in_words(self.forbid, 'or')}."
 
     def broken_by(self, tree: Node) -> BrokenRule | None:
         if not self.require and not self.forbid:
@@ -38,15 +39,10 @@ class Rules(NamedTuple):
         if any(node.op == "pow" and node.args[0] == E for node in nodes(tree)):
             used.add("exp")
         if found := [name for name in self.forbid if name in used]:
-            return BrokenRule("forbidden-name", f"Write it without {listed(found, 'or')}.")
+            return BrokenRule("forbidden-name", f"Write it without {in_words(found, 'or')}.")
         if missing := [name for name in self.require if name not in used]:
-            return BrokenRule("missing-name", f"Write it in terms of {listed(missing, 'and')}.")
+            return BrokenRule("missing-name", f"Write it in terms of {in_words(missing, 'and')}.")
         return None
-
-
-def listed(names: Iterable[str], word: str) -> str:
-    *first, last = names
-    return f"{', '.join(first)} {word} {last}" if first else last
 
 
 def rule_name(word: str, names: Iterable[str]) -> str | None:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from grader.core.wording import in_words
 from grader.maths.formulas.domains import REAL, Domain, Shape, Shapes, Space
-from grader.maths.formulas.rules import listed
 from grader.maths.shapes.measures import describe
 
 
@@ -15,7 +15,7 @@ def instruction(shapes: Shapes, space: Space, hidden: Collection[str]) -> str:
         if name not in hidden:
             groups[_kind(shape, domains.get(name, REAL))].append(name)
     clauses = [
-        f"{listed(names, 'and')} are {many}" if names[1:] else f"{names[0]} is {one}"
+        f"{in_words(names, 'and')} are {many}" if names[1:] else f"{names[0]} is {one}"
         for (one, many), names in groups.items()
     ]
     notation = "Type ^T for a transpose, and ⊙ or .* for an entrywise product."

@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.core.results import BY_HAND, Mark, Result, as_score, total
+from grader.core.results import Mark, Result, total
 from grader.course.paper import Paper
 from grader.course.variant import Variant
 from grader.grading.final import Decisions, MarkedWork, final_grade
@@ -128,7 +128,7 @@ def grade_of(courses: Courses, progress: Progress) -> Grade:
         late_penalty=penalty,
         lateness=costliest.lateness if costliest else "",
         reason=final.reason,
-        parts=tuple(map(_part_score, final.result.parts)) if final.result else (),
+        parts=tuple(map(PartScore.of, final.result.parts)) if final.result else (),
         wrong_answers=tuple(wrong_answers(work.result)) if work.result else (),
         review_items=final.review_items,
     )
@@ -215,11 +215,6 @@ def _held(student: str, scored: Scored) -> Iterator[ReviewItem]:
 
 def _doubt(student: str, exercise: str) -> ReviewItem:
     return ReviewItem(student, "audit", f"The audit found a fault in how {exercise} is marked.")
-
-
-def _part_score(mark: Mark) -> PartScore:
-    reason = mark.feedback if mark.code == BY_HAND else ""
-    return PartScore(mark.name, mark.status, mark.score, as_score(mark.max_score), reason)
 
 
 def _points(marks: tuple[Mark, ...]) -> float:
