@@ -17,7 +17,7 @@ from grader.answers.fields import Expr, Share, Source, Text, Word, fault, place_
 from grader.core.errors import CourseError, Problem
 from grader.core.results import Status, Verdict
 from grader.maths.dice import Dice
-from grader.maths.expressions import evaluate
+from grader.maths.expressions import evaluate, names_in, with_own_lists
 
 _HIDDEN_FUNCTION = (
     "A part, a param or a 'let' with a function's name hides that function. "
@@ -325,10 +325,13 @@ def problem(text: object, message: str) -> Problem:
     return Problem(place_of(text), message)
 
 
-def work_out(source: str, names: dict[str, Any]) -> Any:
-    """An author's expression. Whatever it raises becomes a `CourseError` at its line."""
+def work_out(source: str, names: dict[str, Any], in_place: bool = False) -> Any:
+    """An author's expression. Whatever it raises becomes a `CourseError` at its line.
+
+    Only `let` and `require`, which run once and in order, may change a list `in_place`.
+    """
     try:
-        return evaluate(source, names)
+        return evaluate(source, names if in_place else with_own_lists(names, names_in(source)))
     except CourseError:
         raise
     except (Exception, SystemExit) as error:

@@ -106,10 +106,12 @@ class Keys:
         return slot.part.write(self.key(slot))
 
 
-def define(names: dict[str, Any], sources: Mapping[str, str]) -> dict[str, Any]:
+def define(
+    names: dict[str, Any], sources: Mapping[str, str], in_place: bool = False
+) -> dict[str, Any]:
     """Adds each expression's value to `names`, in order."""
     for name, source in sources.items():
-        names[name] = work_out(source, names)
+        names[name] = work_out(source, names, in_place)
     return names
 
 

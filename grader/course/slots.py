@@ -69,7 +69,7 @@ class Derived(Struct, frozen=True):
         token = compare_as_floats.set(True)
         try:
             with WorkingBits(FIRST_BITS):
-                return bool(work_out(self.source, names))
+                return bool(work_out(self.source, names, in_place=True))
         finally:
             compare_as_floats.reset(token)
 

@@ -67,7 +67,7 @@ class Variant:
         """Adds the `let` values, and returns the first condition that fails, if any."""
         for step in self.plan.derivation:
             if step.name:
-                names[step.name] = work_out(step.source, names)
+                names[step.name] = work_out(step.source, names, in_place=True)
             elif not remembered(step.holds, names_in(step.source), names):
                 return step.source
         return ""
@@ -93,7 +93,7 @@ class Variant:
 
         `affects` names the functions that differ. Keys that reach none of them are the true ones.
         """
-        names = define(_bind(self.params, reference), self.exercise.let)
+        names = define(_bind(self.params, reference), self.exercise.let, in_place=True)
         if affects is None:
             return Keys(names, self.dice, self.plan.folder)
         if not affects.isdisjoint(self.words):

@@ -3,7 +3,7 @@
 import ast
 import builtins
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ _BUILTINS = (
     "abs all any bool dict divmod enumerate filter float int len list map max min range reversed "
     "round set sorted str sum tuple zip"
 )
+_MUTABLE = (list, dict)
 
 
 class Compiled(NamedTuple):
@@ -76,6 +77,18 @@ def evaluate(source: str, names: dict[str, Any]) -> Any:
         return eval(compiled.plain, names | used)
     with WorkingBits(FIRST_BITS):
         return computed(eval(compiled.code, names | compiled.literals))
+
+
+def with_own_lists(names: dict[str, Any], used: Iterable[str]) -> dict[str, Any]:
+    """With copies of the lists and maps in `used`, which a function may change in place."""
+    own = {name: _copied(names[name]) for name in used if isinstance(names.get(name), _MUTABLE)}
+    return names | own if own else names
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _copied(entry) for name, entry in value.items()}
+    return type(value)(map(_copied, value)) if isinstance(value, list) else value
 
 
 def lookup(names: Mapping[str, Any], name: str) -> Any:

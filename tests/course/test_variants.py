@@ -126,3 +126,44 @@ def test_unfair_quizzes_are_refused(make_course, entries, message):
 def test_params_may_share_a_name_with_jinjas_own(make_course):
     course = make_course({"params": {"range": 7, "e": 2}, "parts": PARTS})
     assert course.draw("ex", "s").variants[0].render("{{ range }} {{ e }}") == "7 2"
+
+
+STEP = "def step(w):\n    for at in range(len(w)):\n        w[at] -= 1\n    return w\n"
+
+
+@pytest.mark.parametrize(
+    "changing",
+    [
+        {"type": "vector", "answer": "step(w)"},
+        {"type": "number", "answer": "step(layer['rows'][0])[0] + step(w)[0]"},
+        {"type": "number", "answer": "1", "mistakes": [{"answer": "step(w)[0]", "feedback": "No"}]},
+        {
+            "type": "table",
+            "rows": {"first": {"moved": "step(w)"}},
+            "columns": {"top": {"type": "number", "answer": "moved[0]"}},
+        },
+    ],
+)
+def test_a_function_that_changes_a_list_changes_no_other_key_or_text(make_course, changing):
+    exercise = {
+        "params": {"w": [5, 7], "layer": {"choice": [{"rows": [[1, 2]]}]}},
+        "prompt": "{{ step(w) }} from {{ layer.rows }}",
+        "parts": {"a": changing, "b": {"type": "number", "answer": "w[0] + layer['rows'][0][0]"}},
+    }
+    (variant,) = make_course(exercise, {"reference/sgd.py": STEP}).draw("ex", "sample").variants
+    first, later = variant.plan.slots()
+    for part in (first.part, *(mistake.part for mistake in first.mistakes)):
+        assert len({part.write(part.key(variant.keys.setting(first))) for _ in range(2)}) == 1
+    assert {variant.render(variant.exercise.prompt) for _ in range(2)} == {"[4, 6] from [[1, 2]]"}
+    assert variant.keys.written(later) == "6"
+
+
+def test_a_change_under_let_lasts(make_course):
+    exercise = {
+        "params": {"w": [5, 7]},
+        "let": {"moved": "step(w)"},
+        "parts": {"a": {"type": "number", "answer": "w[0]"}},
+    }
+    (variant,) = make_course(exercise, {"reference/sgd.py": STEP}).draw("ex", "sample").variants
+    for keys in (variant.keys, variant.keys_under(variant.reference)):
+        assert keys.written(*variant.plan.slots()) == "4"
