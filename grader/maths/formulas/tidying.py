@@ -33,8 +33,8 @@ def with_fractions(tree: Node) -> Node:
 def _tidy(node: Node) -> Node:
     if node.op == "mul":
         return _product(node)
-    if node.op == "matmul" and ZERO in node.args:
-        # The 0 was a matrix, so what is left of the product would have another shape.
+    if node.op in ("matmul", "transpose") and ZERO in node.args:
+        # The 0 was a matrix, so what is left of a product would have another shape.
         return ZERO
     node = _PLAIN_VALUES.get(node) or folded(node)
     if node.op == "add":

@@ -4,6 +4,9 @@ from grader.maths.formulas.domains import SCALAR, Shape
 from grader.maths.formulas.tree import ONE, Node, call, rebuild
 from grader.maths.shapes.measures import STRUCTURAL, Measure, loose_indices, ones, size_of
 
+# Matrix form needs an array as long as the sum, which is built before its work is counted.
+_MOST_TERMS = 100
+
 
 class _Stuck(Exception):
     """No rule takes the index out."""
@@ -12,6 +15,8 @@ class _Stuck(Exception):
 def without_sums(tree: Node, measure: Measure) -> Node:
     def change(node: Node) -> Node:
         if node.op != "sum" or node.args[1] != ONE or node.args[2].op not in ("size", "number"):
+            return node
+        if node.args[2].ratio[0] > _MOST_TERMS:
             return node
         try:
             return _Stacker(measure, node.args[0], size_of(node.args[2])).summed(node.args[3])

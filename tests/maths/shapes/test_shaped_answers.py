@@ -113,6 +113,7 @@ def test_right_answers(ask, part, typed):
         (key("x", {"Q": "orthogonal d x d matrix", "x": "d vector"}), "det(Q) x", "differs"),
         (key("x", SQUARE), "x + 9^-9^9^9", "undecided"),
         (key("x", SQUARE), "Σ_{i=1}^{999999999} x/999999999", "undecided"),
+        (key("x", SQUARE), "sign(Σ_{i=1}^{999999999} x)", "undecided"),
     ],
 )
 def test_other_answers(ask, part, typed, code):
@@ -183,8 +184,9 @@ def test_a_constant_array_may_have_a_size_of_its_own(ask, typed):
     assert ask(key("3x", SQUARE)).mark(typed).status == "correct"
 
 
-def test_the_model_keeps_its_shape_when_a_param_is_zero(ask):
-    asked = ask(key("a X^T y + w", DATA), a=0)
+@pytest.mark.parametrize("answer", ["a X^T y + w", "(a X)^T y + w"])
+def test_the_model_keeps_its_shape_when_a_param_is_zero(ask, answer):
+    asked = ask(key(answer, DATA), a=0)
     assert (asked.model, asked.mark(asked.model).status) == ("w", "correct")
 
 
