@@ -79,19 +79,8 @@ def test_nothing_for_a_student_holds_a_key(cli, make_course, tmp_path, format):
     key = str(course.draw("ex", "s").variants[0].params["x"] * 7919)
     for flags in ([], ["--key"]):
         out = tmp_path / f"out{len(flags)}"
-        cli(
-            "render",
-            "ex",
-            "--course",
-            course.root,
-            "--student",
-            "s",
-            "--out",
-            out,
-            "--format",
-            format,
-            *flags,
-        )
+        options = ("--student=s", f"--format={format}", *flags)
+        cli("render", "ex", "--course", course.root, "--out", out, *options)
         everything = "".join(path.read_text("utf-8") for path in out.glob("[!.]*"))
         assert (key in everything, "worked solution gives" in everything) == (bool(flags),) * 2
 

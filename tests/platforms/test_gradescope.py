@@ -183,16 +183,8 @@ def test_the_zips_scripts_work_on_python_310_without_landlock(bundled, cli, tmp_
         if not (root / "venv").exists():
             subprocess.run(["bash", root / "source/setup.sh"], env=environment, check=True)
         hand_in(root, {})
-        cli(
-            "render",
-            quiz,
-            *course,
-            "--student=007",
-            "--key",
-            "--format=md",
-            "--out",
-            root / "submission",
-        )
+        options = ("--student=007", "--key", "--format=md")
+        cli("render", quiz, *course, *options, "--out", root / "submission")
         subprocess.run([root / "run_autograder"], env=environment, cwd=root, check=True)
         results = json.loads((root / "results/results.json").read_text())
         # Without Landlock, only root can confine code, and Gradescope runs as root.

@@ -54,18 +54,7 @@ def test_values_in_python_beside_a_quiz_with_code(make_course, folder):
 def test_the_student_template_is_no_work_until_it_is_edited(course, cli, tmp_path):
     cli("init", tmp_path / "new", "--course", course.root)
     work = shutil.copytree(tmp_path / "new" / "student-template", tmp_path / "work")
-    cli(
-        "render",
-        "ex",
-        "--course",
-        course.root,
-        "--student",
-        "sample",
-        "--out",
-        work,
-        "--format",
-        "md",
-    )
+    cli("render", "ex", "--course", course.root, "--student=sample", "--out", work, "--format=md")
     assert statuses(course, work) == {"blank"}
     with (work / "README.md").open("a") as file:
         file.write("sum: 5\n")
