@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.answers.base import Setting, problem
-from grader.answers.fields import Source, Text, fault
+from grader.answers.fields import Source, Text, course_error
 from grader.core.errors import Problem, suggest
 from grader.core.results import Verdict
 from grader.maths.conditions import RESPONSE, TooMuchWork, holds, holds_nearly, own_functions
@@ -82,7 +82,7 @@ class Acceptance(Struct, frozen=True):
                 undecided = True
             except Exception as error:
                 cause = f"{type(error).__name__}: {error}".replace("'Real'", "'float'")
-                raise fault(source, f"'{source}' raised {cause}.") from error
+                raise course_error(source, f"'{source}' raised {cause}.") from error
         return _UNDECIDED if undecided else Verdict("correct")
 
     def _unmet(self, condition: Condition, number: int) -> Verdict:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from grader.answers.fields import Source, fault
+from grader.answers.fields import Source, course_error
 from grader.answers.formula import FormulaPart
 from grader.answers.formula_key import FormulaKey
 from grader.maths.formulas.readings import TypedFormula
@@ -37,17 +37,17 @@ class Antiderivative(FormulaPart, frozen=True, tag="antiderivative"):
 
     def _check(self, scope: Scope) -> None:
         if self.up_to or self.accept:
-            raise fault(self.of, "An antiderivative cannot have 'up_to' or 'accept'.")
+            raise course_error(self.of, "An antiderivative cannot have 'up_to' or 'accept'.")
 
     def _check_shaped(self) -> None:
-        raise fault(self.of, "This type cannot be used with vectors, matrices or indices.")
+        raise course_error(self.of, "This type cannot be used with vectors, matrices or indices.")
 
     def _exact_relation(self, scope: Scope) -> Relation:
         from grader.maths.formulas.antiderivatives import Integral
 
         name = self._variable(scope)
         if dict(scope.space)[name].discrete or name in (self._complex_variables(scope) or ()):
-            raise fault(self.wrt or self.of, f"'{name}' must be real and continuous here.")
+            raise course_error(self.wrt or self.of, f"'{name}' must be real and continuous here.")
         return Integral(name, self.constant == "required")
 
     def _mistake_relation(self, scope: Scope) -> Relation:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from grader.answers.base import work_out
-from grader.answers.fields import Expr, Text, fault
+from grader.answers.fields import Expr, Text, course_error
 from grader.maths.expressions import with_floats
 
 Point = tuple[float, float]
@@ -48,7 +48,9 @@ class Scale(NamedTuple):
 
 def finite(value: Any, source: str) -> float:
     if not isinstance(value, Real) or not abs(float(value)) < 1e100:
-        raise fault(source, f"'{source}' gives {value!r:.40}, where a plot needs a finite number.")
+        raise course_error(
+            source, f"'{source}' gives {value!r:.40}, where a plot needs a finite number."
+        )
     return float(value)
 
 
@@ -61,7 +63,7 @@ def function_of(source: str, names: dict[str, Any]) -> Function:
     function = work_out(source, with_floats(names))
     if not callable(function):
         advice = "Give a function's name, or write one as in 'lambda x: x**2'."
-        raise fault(source, f"'{source}' is not a function. {advice}")
+        raise course_error(source, f"'{source}' is not a function. {advice}")
 
     def value_at(x: float) -> float:
         try:
@@ -71,7 +73,7 @@ def function_of(source: str, names: dict[str, Any]) -> Function:
             return math.nan
         except Exception as error:
             message = f"'{source}' cannot be plotted. It must turn one number into another"
-            raise fault(source, f"{message}: {type(error).__name__}: {error}.") from error
+            raise course_error(source, f"{message}: {type(error).__name__}: {error}.") from error
 
     return value_at
 
@@ -81,7 +83,9 @@ def sample(source: str, f: Function, x: Scale) -> list[Point]:
     across = [low + span * step / _SAMPLES for step in range(_SAMPLES + 1)]
     run = [(at, value if abs(value := f(at)) < 1e100 else math.nan) for at in across]
     if all(math.isnan(value) for _, value in run):
-        raise fault(source, f"'{source}' has no value from {x.low:g} to {x.high:g}. Change 'x'.")
+        raise course_error(
+            source, f"'{source}' has no value from {x.low:g} to {x.high:g}. Change 'x'."
+        )
     return run
 
 
@@ -107,7 +111,7 @@ def scale_of(label: str, axis: Axis, values: Sequence[float], names: dict[str, A
     low, high = (None if end is None else number_of(end, names) for end in (axis.min, axis.max))
     if low is not None and high is not None:
         if not high - low > 1e-9 * abs(high):
-            raise fault(axis.max, f"'max' is {high:g}, which is not above 'min', {low:g}.")
+            raise course_error(axis.max, f"'max' is {high:g}, which is not above 'min', {low:g}.")
         return Scale(label, low, high)
     first = min(values) if low is None else low
     last = max(values) if high is None else high

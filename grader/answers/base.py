@@ -13,7 +13,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from grader.answers.bank_inputs import BankInput, Unfaithful
-from grader.answers.fields import Expr, Share, Source, Text, Word, fault, place_of
+from grader.answers.fields import Expr, Share, Source, Text, Word, course_error, place_of
 from grader.core.errors import CourseError, Problem
 from grader.core.results import Status, Verdict
 from grader.maths.dice import Dice
@@ -340,4 +340,4 @@ def work_out(source: str, names: dict[str, Any], in_place: bool = False) -> Any:
         message = f"'{source}' raised {type(error).__name__}: {cause}."
         if "not callable" in cause:
             message += f" {_HIDDEN_FUNCTION}"
-        raise fault(source, message) from error
+        raise course_error(source, message) from error

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from grader.answers.fields import Source, fault
+from grader.answers.fields import Source, course_error
 from grader.answers.formula import FormulaPart
 from grader.answers.formula_key import FormulaKey
 from grader.core.errors import Unreadable
@@ -43,7 +43,7 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
                 return
             for name in sorted(set(steps) - free_names(scope.key)):
                 advice = "If that is meant, list every variable under 'variables'."
-                raise fault(self.wrt, f"The function does not depend on '{name}'. {advice}")
+                raise course_error(self.wrt, f"The function does not depend on '{name}'. {advice}")
 
     def _steps(self, scope: Scope) -> tuple[str, ...]:
         """The variable of each differentiation in turn."""
@@ -58,13 +58,19 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
             found = (
                 f"the variables {in_words(names, 'and')}" if names else "no variable, only params"
             )
-            raise fault(self.of, f"This function has {found}. Name the variable under 'wrt'.")
+            raise course_error(
+                self.of, f"This function has {found}. Name the variable under 'wrt'."
+            )
         for name in names:
             if domains[name].discrete:
-                raise fault(self.wrt or self.of, f"'{name}' must be continuous to have a slope.")
+                raise course_error(
+                    self.wrt or self.of, f"'{name}' must be continuous to have a slope."
+                )
         steps = list(map(str, names))
         if len(steps) > 1 and self.order not in (1, len(steps)):
-            raise fault(self.wrt, f"'wrt' lists {len(steps)} variables, but 'order' differs.")
+            raise course_error(
+                self.wrt, f"'wrt' lists {len(steps)} variables, but 'order' differs."
+            )
         return tuple(steps * self.order if len(steps) == 1 else steps)
 
     def _solve(self, scope: Scope) -> tuple[Node, Node]:
@@ -75,7 +81,7 @@ class Derivative(FormulaPart, frozen=True, tag="derivative"):
                 return self._loss(scope).gradient(self._rules(scope).forbid), scope.key
             return derivative(scope.key, self._steps(scope)), scope.key
         except Unreadable as error:
-            raise fault(self.of, f"The derivative cannot be worked out. {error}") from None
+            raise course_error(self.of, f"The derivative cannot be worked out. {error}") from None
 
     def _loss(self, scope: Scope) -> "Loss":
         from grader.maths.shapes.losses import loss_of

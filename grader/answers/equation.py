@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Setting
 from grader.answers.equation_form import EquationForm, EquationStepsForm, TypedStatement
-from grader.answers.fields import Source, Word, fault, located, place_of
+from grader.answers.fields import Source, Word, course_error, located, place_of
 from grader.answers.formula_scope import ScopedPart
 from grader.core.errors import CourseError, Problem, Unreadable, suggest
 from grader.core.results import Verdict
@@ -62,10 +62,14 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
                 for part in (self, *(self.mistaken(one.answer) for one in self.mistakes)):
                     scope = part._scope(part._mentions() & known)
                     if scope.shapes:
-                        raise fault(part.answer, "An equation cannot have vectors or matrices.")
+                        raise course_error(
+                            part.answer, "An equation cannot have vectors or matrices."
+                        )
                     if not is_statement(scope.key):
                         advice = "Write both sides, or use the type expression."
-                        raise fault(part.answer, f"This is no equation or inequality. {advice}")
+                        raise course_error(
+                            part.answer, f"This is no equation or inequality. {advice}"
+                        )
             except CourseError as error:
                 yield from error.problems
 
@@ -92,7 +96,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
     def key(self, setting: Setting) -> EquationKey:
         scope = self._scope_in(setting.names)
         if has_whole(scope.key) and len(scope.space) != 1:
-            raise fault(self.answer, "A general solution can have only one variable.")
+            raise course_error(self.answer, "A general solution can have only one variable.")
         params = self._params(scope, setting.names)
         defines = {name: substitute(tree, params) for name, tree in scope.defines.items()}
         tree = substitute(scope.key, params)
@@ -160,7 +164,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         for found in solutions_for(tree, key.unknown, key.space) if key.unknown else ():
             if self.compare([TypedStatement("", (found,))], key)[0].status == "correct":
                 return statements.typed(found)
-        raise fault(
+        raise course_error(
             self.answer, "No answer was found in the form asked for. Write one under 'model'."
         )
 
@@ -172,7 +176,7 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
                 substitute(read_statement(self.model, vocabulary, variables)[0], key.params)
             )
         except Unreadable as error:
-            raise fault(self.model, str(error)) from None
+            raise course_error(self.model, str(error)) from None
 
     def carry(self, key: EquationKey, value: Sequence[TypedStatement] | None = None) -> str:
         return self.write(key) if value is None else statements.typed(value[-1].readings[0])
@@ -197,10 +201,10 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         names = {plain(name): name for name, _ in scope.space}
         if self.solve_for and plain(self.solve_for) not in names:
             message = f"'{self.solve_for}' is not a variable.{suggest(self.solve_for, names)}"
-            raise fault(self.solve_for, message)
+            raise course_error(self.solve_for, message)
         unknown = str(names.get(plain(self.solve_for), ""))
         if unknown and free_names(scope.key) and unknown not in free_names(scope.key):
-            raise fault(self.solve_for, f"The answer does not depend on '{unknown}'.")
+            raise course_error(self.solve_for, f"The answer does not depend on '{unknown}'.")
         return unknown
 
     def _source(self) -> str:
@@ -210,11 +214,11 @@ class Equation(ScopedPart, frozen=True, tag="equation"):
         try:
             pieces = pieces_of(ANY_INTEGER.sub("", self.answer))
         except Unreadable as error:
-            raise fault(self.answer, str(error)) from None
+            raise course_error(self.answer, str(error)) from None
         text = ""
         for joint, piece in pieces:
             if joint == "comma":
-                raise fault(self.answer, "Join these with 'and' or 'or', not with a comma.")
+                raise course_error(self.answer, "Join these with 'and' or 'or', not with a comma.")
             versions = with_each_sign(re.sub(r"(?<![<>!=])=(?![<>=])", "==", piece.strip()))
             either = (" and " if re.search(r"!=|≠|\\ne", piece) else " or ").join(versions)
             text += f" {joint} ({either})" if len(versions) > 1 else f" {joint} {either}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.answers.fields import Source, Word, fault
+from grader.answers.fields import Source, Word, course_error
 from grader.answers.formula import FormulaPart
 from grader.core.wording import in_words
 from grader.maths.formulas.relations import Relation
@@ -28,12 +28,12 @@ class Expression(FormulaPart, frozen=True, tag="expression"):
 
         if scope.shapes or self.complex or self.up_to or self.tolerance or self.accept:
             others = "shapes, 'complex', 'up_to', 'tolerance' or 'accept'"
-            raise fault(self.answer, f"'constants' cannot be used with {others}.")
+            raise course_error(self.answer, f"'constants' cannot be used with {others}.")
         if len(self.constants) > MAX_CONSTANTS:
-            raise fault(self.answer, f"There can be at most {MAX_CONSTANTS} 'constants'.")
+            raise course_error(self.answer, f"There can be at most {MAX_CONSTANTS} 'constants'.")
         for name in self.constants:
             if name not in free_names(scope.key):
-                raise fault(name, f"The answer does not use the constant '{name}'.")
+                raise course_error(name, f"The answer does not use the constant '{name}'.")
         others_only = tuple(one for one in scope.space if one[0] not in self.constants)
         variable = self._variable(scope._replace(space=others_only))
         return General(variable, tuple(map(str, self.constants)))

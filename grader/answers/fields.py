@@ -49,6 +49,6 @@ def place_of(text: object) -> Place:
     return text.place if isinstance(text, Located) else Place()
 
 
-def fault(text: object, message: str) -> CourseError:
+def course_error(text: object, message: str) -> CourseError:
     """An author's error, placed where `text` was written."""
     return CourseError(Problem(place_of(text), message))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from grader.answers.accept import accept_faults, accept_uses, acceptance
 from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Setting, problem
-from grader.answers.fields import Source, fault
+from grader.answers.fields import Source, course_error
 from grader.answers.formula_form import FormulaForm
 from grader.answers.formula_key import FormulaKey
 from grader.answers.formula_options import (
@@ -173,7 +173,7 @@ class FormulaPart(FormulaOptions, frozen=True):
             return mark_answer(value, key.target)
         except CourseError as error:
             # A condition's own fault already names its line.
-            raise error if self.accept else fault(self._source(), str(error)) from None
+            raise error if self.accept else course_error(self._source(), str(error)) from None
 
     def write(self, key: FormulaKey) -> str:
         return printing.typed(self._model(key))
@@ -220,9 +220,11 @@ class FormulaPart(FormulaOptions, frozen=True):
             if verdict.status == "correct":
                 return tree
         if self.model:
-            raise fault(self.model, "This model answer would not be marked correct.")
+            raise course_error(self.model, "This model answer would not be marked correct.")
         wanted = "that keeps require and forbid" if any(key.rules) else "in the form asked for"
-        raise fault(self._source(), f"No answer was found {wanted}. Write one under 'model'.")
+        raise course_error(
+            self._source(), f"No answer was found {wanted}. Write one under 'model'."
+        )
 
     def _authors_model(self, key: FormulaKey) -> Node:
         names = (*dict(key.scope.space), *key.scope.defines)
@@ -233,7 +235,7 @@ class FormulaPart(FormulaOptions, frozen=True):
             own = own_constants(self.model, vocabulary) if self._takes_constants() else ()
             tree = parse(self.model, vocabulary._replace(names=names + own)).tree
         except Unreadable as error:
-            raise fault(self.model, str(error)) from None
+            raise course_error(self.model, str(error)) from None
         return tidied(substitute(tree, key.params))
 
     def _candidates(self, key: FormulaKey) -> Iterator[Node]:

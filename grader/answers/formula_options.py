@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import field
 
 from grader.answers.accept import Accept, Acceptance
-from grader.answers.fields import Word, fault
+from grader.answers.fields import Word, course_error
 from grader.answers.formula_scope import ScopedPart, part_names
 from grader.core.errors import Unreadable
 from grader.core.results import Verdict
@@ -72,7 +72,7 @@ def read_margin(tolerance: str) -> Margin:
     except Unreadable:
         size = Fraction(0)
     if size <= 0:
-        raise fault(tolerance, "Write a tolerance like 0.001 or 0.1%.")
+        raise course_error(tolerance, "Write a tolerance like 0.001 or 0.1%.")
     return Margin(size, tolerance.strip().endswith("%"))
 
 
@@ -111,7 +111,7 @@ class FormulaOptions(ScopedPart, frozen=True):
         options = {"form": self.written_as, "tolerance": self.tolerance, "complex": self.complex}
         for option in filter(options.get, options):
             message = f"'{option}' cannot be used with vectors, matrices or indices."
-            raise fault(self._source(), message)
+            raise course_error(self._source(), message)
 
     def _required_form(self, scope: scopes.Scope) -> RequiredForm | None:
         if self.written_as in ("partial-fractions", "completed-square"):
@@ -135,7 +135,7 @@ class FormulaOptions(ScopedPart, frozen=True):
         chosen = self.up_to == "constant" or self.key_field == "answer"
         names = (self._named_variables(scope) if chosen else []) or list(dict(scope.space))
         if not names:
-            raise fault(self._source(), "With no variable, 'up_to' would accept any number.")
+            raise course_error(self._source(), "With no variable, 'up_to' would accept any number.")
         complex = self._complex_variables(scope) or ()
         return UpTo(self.up_to, tuple(part for name in names for part in part_names(name, complex)))
 

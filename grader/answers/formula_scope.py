@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import field
 
 from grader.answers.base import Part
-from grader.answers.fields import Source, Word, fault, located, place_of
+from grader.answers.fields import Source, Word, course_error, located, place_of
 from grader.core.errors import CourseError, Unreadable, suggest
 from grader.core.wording import in_words
 from grader.maths.formulas import scopes
@@ -54,7 +54,7 @@ class ScopedPart(Part, frozen=True):
         spellings = {plain(name): name for name in domains} | {name: name for name in domains}
         for name in self._wrt():
             if name not in spellings and plain(name) not in spellings:
-                raise fault(self.wrt, f"'{name}' is not a variable.{suggest(name, domains)}")
+                raise course_error(self.wrt, f"'{name}' is not a variable.{suggest(name, domains)}")
         return [str(spellings.get(name) or spellings[plain(name)]) for name in self._wrt()]
 
     def _variable(self, scope: scopes.Scope) -> str:
@@ -64,7 +64,9 @@ class ScopedPart(Part, frozen=True):
         names = self._named_variables(scope) or (used if len(names) > 1 else names)
         if len(names) != 1:
             found = f"the variables {in_words(names, 'and')}" if names else "no variable"
-            raise fault(self.wrt or self._source(), f"This has {found}. Name one under 'wrt'.")
+            raise course_error(
+                self.wrt or self._source(), f"This has {found}. Name one under 'wrt'."
+            )
         return names[0]
 
     def _complex_variables(self, scope: scopes.Scope) -> tuple[str, ...] | None:
@@ -91,7 +93,7 @@ class ScopedPart(Part, frozen=True):
         try:
             return scopes.param_values(scope, names)
         except scopes.BadSource as error:
-            raise fault(self._source(), str(error)) from None
+            raise course_error(self._source(), str(error)) from None
 
     def _scope(self, outer: Set[str], formulas: scopes.Formulas = ()) -> scopes.Scope:
         return self._read(self._space(outer, formulas), outer, formulas)
@@ -103,9 +105,11 @@ class ScopedPart(Part, frozen=True):
             try:
                 space[name] = REAL if self.complex and text == "complex" else read_domain(text)
             except Unreadable as error:
-                raise fault(text, str(error)) from None
+                raise course_error(text, str(error)) from None
         if self.complex and "i" in (*space, *self.define):
-            raise fault(self._source(), "With 'complex', i is the imaginary unit. Rename yours.")
+            raise course_error(
+                self._source(), "With 'complex', i is the imaginary unit. Rename yours."
+            )
         return tuple(space.items())
 
     def _read(self, space: Space, outer: Set[str], formulas: scopes.Formulas) -> scopes.Scope:
@@ -115,7 +119,7 @@ class ScopedPart(Part, frozen=True):
                 sources, space, infer, frozenset(outer), formulas, self.complex
             )
         except scopes.BadSource as error:
-            raise fault(self.define.get(error.name, self._source()), str(error)) from None
+            raise course_error(self.define.get(error.name, self._source()), str(error)) from None
 
     def _rules(self, scope: scopes.Scope) -> Rules:
         names = [*dict(scope.space), *scope.defines]
@@ -123,14 +127,14 @@ class ScopedPart(Part, frozen=True):
         for word in (*self.require, *self.forbid):
             if (name := rule_name(word, names)) is None:
                 message = f"'{word}' is not a variable, a defined name or a function."
-                raise fault(word, message + suggest(word, names))
+                raise course_error(word, message + suggest(word, names))
             found[word] = str(name)
         rules = Rules(
             *(tuple(map(found.__getitem__, rule)) for rule in (self.require, self.forbid))
         )
         for word in self.forbid:
             if found[word] in rules.require:
-                raise fault(word, f"'{word}' is both required and forbidden.")
+                raise course_error(word, f"'{word}' is both required and forbidden.")
         return rules
 
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Form, Reading, Setting, problem
-from grader.answers.fields import Source, fault
+from grader.answers.fields import Source, course_error
 from grader.answers.rounded import Rounded
 from grader.core.errors import Problem, Unreadable
 from grader.core.results import Verdict
@@ -44,7 +44,7 @@ class Interval(Rounded, frozen=True, tag="interval"):
         try:
             return read_intervals(setting.render(self.answer))
         except Unreadable as error:
-            raise fault(self.answer, str(error)) from error
+            raise course_error(self.answer, str(error)) from error
 
     def compare(self, value: Spans, key: Spans) -> Sequence[Verdict]:
         wrong = Verdict("incorrect", "This is not the right set.")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.answers.base import Form, Reading
 from grader.answers.entries import Entries, EntriesKey, in_rows, reading_of, show_entries
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.answers.number import TypedForm
 from grader.core.errors import Unreadable
 from grader.core.results import Verdict
@@ -88,12 +88,12 @@ class Matrix(Entries, frozen=True, tag="matrix"):
         try:
             shape = shape_of(computed)
         except ValueError as error:
-            raise fault(source, f"The key '{source}' is no matrix: {error}.") from None
+            raise course_error(source, f"The key '{source}' is no matrix: {error}.") from None
         if len(shape) != 2 or not all(shape):
             example = "as in [[a, b], [c, d]]. For a plain list, use 'type: vector'"
-            raise fault(source, f"The key '{source}' should be a list of rows, {example}.")
+            raise course_error(source, f"The key '{source}' should be a list of rows, {example}.")
         if max(shape) > MAX_SIDE:
-            raise fault(source, f"A matrix can have at most {MAX_SIDE} rows and columns.")
+            raise course_error(source, f"A matrix can have at most {MAX_SIDE} rows and columns.")
         return shape[1]
 
     def trivial(self, key: EntriesKey) -> dict[str, list[int]]:

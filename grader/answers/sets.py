@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.answers.accept import Accept, Acceptance, accept_faults, accept_uses, acceptance
 from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Form, Reading, Setting, Space
-from grader.answers.fields import Source, Word, fault, located, place_of
+from grader.answers.fields import Source, Word, course_error, located, place_of
 from grader.answers.formula_scope import ScopedPart
 from grader.answers.number.freedom import accepted
 from grader.answers.number.key import NumberKey
@@ -59,13 +59,13 @@ class _KeyMembers(ScopedPart, frozen=True, tag="members of a set"):
         try:
             terms = [f" + ({text.strip()})" for text in member_texts(self.answer)]
         except Unreadable as error:
-            raise fault(self.answer, str(error)) from None
+            raise course_error(self.answer, str(error)) from None
         return located("0" + "".join(terms), place_of(self.answer))
 
     def faults(self, known: Set[str]) -> Iterator[Problem | str]:
         try:
             if self._scope(self._mentions() & known).shapes:
-                raise fault(self.answer, "A set cannot have vectors or matrices as members.")
+                raise course_error(self.answer, "A set cannot have vectors or matrices as members.")
         except CourseError as error:
             yield from error.problems
 
@@ -112,7 +112,7 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
         key = self._rendered(setting).key(setting)
         if key.space and (self.accept or not self.precision.exact):
             names = in_words(dict(key.space), "and")
-            raise fault(
+            raise course_error(
                 self.answer, f"A precision or 'accept' needs numbers, but this has {names}."
             )
         return key._replace(acceptance=acceptance(self.accept, setting))
@@ -131,7 +131,7 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
             if not key.acceptance:
                 return [matcher.verdict(trees, key.members)]
         except CourseError as error:
-            raise fault(self.answer, str(error)) from None
+            raise course_error(self.answer, str(error)) from None
         values, model = matcher.values(trees), matcher.values(key.members)
         if values is None:
             return [Verdict("incorrect", "One of these has no value.", "undefined")]
@@ -150,7 +150,7 @@ class FiniteSet(Rounded, frozen=True, tag="set"):
         try:
             texts = Matcher(key.space, self.complex, self.precision).written(key.members)
         except CourseError as error:
-            raise fault(self.answer, str(error)) from None
+            raise course_error(self.answer, str(error)) from None
         return _braced(texts) if texts else "none"
 
     def carry(self, key: SetKey, value: Sequence[SetMember] | None = None) -> Any:

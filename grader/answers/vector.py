@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from grader.answers.base import Form, Reading, Space
 from grader.answers.entries import Entries, EntriesKey, reading_of, show_entries
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.answers.number import TypedForm
 from grader.core.results import Verdict
 from grader.maths.number_lists import ListEntry, split_numbers
@@ -52,9 +52,11 @@ class Vector(Entries, frozen=True, tag="vector"):
 
     def shape(self, computed: Any, source: str) -> int:
         if not isinstance(computed, list | tuple) or not computed:
-            raise fault(source, f"The key '{source}' should be a list of numbers, as in [a, b].")
+            raise course_error(
+                source, f"The key '{source}' should be a list of numbers, as in [a, b]."
+            )
         if any(isinstance(entry, list | tuple) for entry in computed):
-            raise fault(source, f"The key '{source}' has rows. Use 'type: matrix' for it.")
+            raise course_error(source, f"The key '{source}' has rows. Use 'type: matrix' for it.")
         return 0
 
     def compare(self, value: Sequence[ListEntry], key: EntriesKey) -> Sequence[Verdict]:

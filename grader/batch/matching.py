@@ -12,7 +12,7 @@ from grader.answers.fields import place_of
 from grader.batch.directory import Directory
 from grader.core.errors import GraderError, Place, Problem, suggest
 from grader.core.ids import fold
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.grading.overrides import Override, OverridesFile, Stray, joined
 from grader.grading.records import ReviewItem
 from grader.platforms.downloads import Download, Handin
@@ -192,7 +192,7 @@ def _chosen(name: str, handins: Sequence[Handin]) -> Handin:
     """The submission with this file in it, without any rival copy of that file."""
     for handin in handins:
         for file in handin.paths:
-            if printable(base_name(file[0])) == name.rstrip("/"):
+            if shown_name(base_name(file[0])) == name.rstrip("/"):
                 others = (other for other in handin.paths if _role(other[1]) != _role(file[1]))
                 return replace(handin, paths=(file, *others))
     hint = suggest(name, (handin.label for handin in handins))

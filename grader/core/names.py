@@ -29,11 +29,11 @@ def file_name(id: str) -> str:
 
 def id_named(name: str) -> str:
     """The id that a folder or file is named after."""
-    name = printable(name).strip()
+    name = shown_name(name).strip()
     return unquote(name) if "%" in name and file_name(unquote(name)) == name else name
 
 
-def printable(name: str) -> str:
+def shown_name(name: str) -> str:
     """A name from the file system, with any bytes that are not UTF-8 spelt out."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from grader.answers.fields import Word, fault, located, place_of
+from grader.answers.fields import Word, course_error, located, place_of
 from grader.core.errors import CourseError, Problem
 from grader.course.moments import read_moment, read_span
 
@@ -95,10 +95,10 @@ def read_deadline(due: str, late: Late | str | None) -> Deadline | None:
     if policy.cutoff:
         cutoff = elapsed(plain.due, _placed(plain.extended, policy.cutoff))
         if cutoff < timedelta(0):
-            raise fault(policy.cutoff, "The cutoff is before the due date.")
+            raise course_error(policy.cutoff, "The cutoff is before the due date.")
     grace = read_span(policy.grace or "0")
     if grace is None:
-        raise fault(policy.grace, "Give a duration with its unit, such as '15 minutes'.")
+        raise course_error(policy.grace, "Give a duration with its unit, such as '15 minutes'.")
     costs = (policy.per_day, policy.per_hour, policy.penalty, policy.max_penalty or "100%")
     per_day, per_hour, once, most = (_placed(_amount, cost or "0") for cost in costs)
     return Deadline(plain.due, True, per_day, per_hour, once, most, grace, cutoff)
@@ -130,7 +130,7 @@ def _placed(read: Callable[[str], T], text: str) -> T:
     try:
         return read(text)
     except ValueError as error:
-        raise fault(text, str(error)) from None
+        raise course_error(text, str(error)) from None
 
 
 def deadline_faults(due: str, late: Late | str | None) -> Iterator[Problem | str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.answers.base import problem
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.attempts import FIRST, Attempt
 from grader.core.errors import CourseError, GraderError, Place, Problem, suggest
 from grader.core.ids import fold
@@ -138,7 +138,7 @@ class Course:
         """The exercise with this id."""
         key = fold(id)
         if key not in self._exercises:
-            raise fault(id, f"There is no exercise '{id}'.{suggest(id, self.exercise_ids)}")
+            raise course_error(id, f"There is no exercise '{id}'.{suggest(id, self.exercise_ids)}")
         if key not in self._plans:
             files = self._exercises[key]
             folder = (self.root / files[0]).parent

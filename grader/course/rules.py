@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.errors import CourseError, Problem
 from grader.course.moments import read_moment, read_span
 
@@ -29,21 +29,23 @@ def read_tries(tries: str | Sequence[str]) -> Tries:
         credits = tuple(map(_credit, tries))
         for text, credit, before in zip(tries[1:], credits[1:], credits, strict=False):
             if credit > before:
-                raise fault(text, "A try cannot be worth more than the one before it.")
+                raise course_error(text, "A try cannot be worth more than the one before it.")
         if not credits:
             raise CourseError("'tries' lists no try. Give each one's credit, as in [100%, 80%].")
         return Tries(len(credits), credits)
     if tries.strip().lower() == "unlimited":
         return Tries(None)
     if not re.fullmatch(r"[1-9][0-9]{0,5}", tries.strip()):
-        raise fault(tries, "Give a number from 1, 'unlimited', or credits such as [100%, 80%].")
+        raise course_error(
+            tries, "Give a number from 1, 'unlimited', or credits such as [100%, 80%]."
+        )
     return Tries(int(tries))
 
 
 def _credit(text: str) -> Fraction:
     found = _PERCENT.fullmatch(text.strip())
     if not found or (credit := Fraction(found[1]) / (100 if found[2] else 1)) > 1:
-        raise fault(text, f"A try's credit is from 0% to 100%, not '{text[:40]}'.")
+        raise course_error(text, f"A try's credit is from 0% to 100%, not '{text[:40]}'.")
     return credit
 
 
@@ -51,13 +53,13 @@ def read_opens(text: str) -> datetime | None:
     try:
         return read_moment(text) if text else None
     except ValueError as error:
-        raise fault(text, str(error)) from None
+        raise course_error(text, str(error)) from None
 
 
 def read_time_limit(text: str) -> timedelta | None:
     span = read_span(text)
     if text and not span:
-        raise fault(text, "Give a duration with its unit, such as '45 minutes'.")
+        raise course_error(text, "Give a duration with its unit, such as '45 minutes'.")
     return span
 
 

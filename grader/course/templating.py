@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.errors import CourseError
 from grader.maths import precision
 from grader.maths.arrays import matrix_latex, transpose
@@ -186,7 +186,7 @@ def names_in_text(text: str) -> frozenset[str]:
         advice = BRACE_CLASH if "filter" not in str(error.message) else ""
         if "'@'" in str(error.message):
             advice = "Work a matrix product out under 'let', and use its name here."
-        raise fault(
+        raise course_error(
             text, f"Jinja2 cannot read '{line}': {error.message} {advice}".strip()
         ) from error
 
@@ -201,7 +201,9 @@ def render(text: str, names: dict[str, Any]) -> str:
     except CourseError:
         raise
     except Exception as error:
-        raise fault(text, f"This text does not render: {type(error).__name__}: {error}.") from error
+        raise course_error(
+            text, f"This text does not render: {type(error).__name__}: {error}."
+        ) from error
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.answers.base import Form, work_out
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.errors import CourseError
 from grader.core.results import as_score
 from grader.course import templating
@@ -61,7 +61,7 @@ class Variant:
             except CourseError as error:
                 return params, error
         message = f"No draw of the params met this 'require': '{unmet}'. Loosen it."
-        return params, Unsatisfied(*fault(unmet, message).problems)
+        return params, Unsatisfied(*course_error(unmet, message).problems)
 
     def _derive(self, names: dict[str, Any]) -> str:
         """Adds the `let` values, and returns the first condition that fails, if any."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.core.errors import SubmissionError
-from grader.core.names import id_named, printable
+from grader.core.names import id_named, shown_name
 from grader.submission.contents import read_contents
 from grader.submission.finder import CODE, SHEET
 from grader.submission.stores import Archive, Store, base_name
@@ -37,7 +37,7 @@ class Handin(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        return printable(base_name(self.paths[0][0]))
+        return shown_name(base_name(self.paths[0][0]))
 
 
 class Layout:

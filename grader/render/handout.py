@@ -9,7 +9,7 @@ import msgspec
 
 from grader.answers.code.datafiles import files_of
 from grader.answers.code.model import joined
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.errors import GraderError, SubmissionError
 from grader.core.ids import fold
 from grader.core.jobs import default_jobs
@@ -55,7 +55,7 @@ def _with_data(written: dict[str, bytes], paper: Paper) -> dict[str, bytes]:
             for file in files_of([name], variant.plan.folder):
                 content = _content_of(file)
                 if written.setdefault(file.name, content) != content:
-                    raise fault(name, f"The handout has another {file.name}. Rename one.")
+                    raise course_error(name, f"The handout has another {file.name}. Rename one.")
     return written
 
 

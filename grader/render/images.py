@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.parsers import expat
 
-from grader.answers.fields import fault, place_of
+from grader.answers.fields import course_error, place_of
 from grader.core import files
 from grader.core.errors import CourseError, Place, Problem
 from grader.core.media import suffix_of
@@ -51,16 +51,16 @@ def _source_for(plan: Plan, name: str) -> _Raster | _SvgTemplate:
 def _source(name: str, folder: Path) -> _Raster | _SvgTemplate:
     if re.match(r"\w{2,}:|//", name):
         advice = "Save it beside this file as a PNG, a JPEG or an SVG, and give that name."
-        raise fault(name, f"Pages load nothing, so '{name[:60]}' cannot be shown. {advice}")
+        raise course_error(name, f"Pages load nothing, so '{name[:60]}' cannot be shown. {advice}")
     try:
         data = files.read_bytes(folder / name, CourseError, MAX_BYTES)
     except CourseError as error:
-        raise fault(name, f"'{name}': {error.problems[0].message}") from error
+        raise course_error(name, f"'{name}': {error.problems[0].message}") from error
     # By content, since a JPEG is often saved under a .png name.
     if (suffix := suffix_of(data)) in (".png", ".jpg"):
         return _Raster(suffix, data)
     if not name.lower().endswith(".svg"):
-        raise fault(name, f"'{name}' holds no PNG or JPEG image. Save it again as one.")
+        raise course_error(name, f"'{name}' holds no PNG or JPEG image. Save it again as one.")
     file = posixpath.normpath(posixpath.join(posixpath.dirname(place_of(name).file), name))
     return _SvgTemplate(files.decode(data, file, CourseError), file)
 

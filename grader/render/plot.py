@@ -21,7 +21,7 @@ from grader.answers.axes import (
     unbroken,
 )
 from grader.answers.base import work_out
-from grader.answers.fields import fault, located, place_of
+from grader.answers.fields import course_error, located, place_of
 from grader.course.figure import Figure, Secant
 from grader.course.variant import Variant
 
@@ -83,7 +83,7 @@ def plot_of(figure: Figure, variant: Variant) -> Plot:
         across, up = snap(point)
         if not (-1e-9 < x.share(across) < 1 + 1e-9 and -1e-9 < y.share(up) < 1 + 1e-9):
             where = f"({point[0]:g}, {point[1]:g})"
-            raise fault(source, f"The point {where} is outside the plot. Widen 'x' or 'y'.")
+            raise course_error(source, f"The point {where} is outside the plot. Widen 'x' or 'y'.")
         return across, up
 
     curves = tuple(Curve(text, _snapped(tuple(whole), x, y)) for text, whole in samples)
@@ -108,7 +108,7 @@ def _snapped(whole: tuple[Point, ...], x: Scale, y: Scale) -> tuple[tuple[Point,
 def _point(source: str, names: dict[str, Any]) -> Point:
     pair = work_out(source, names)
     if not isinstance(pair, list | tuple) or len(pair) != 2:
-        raise fault(source, "A point is two numbers, as in [a, f(a)].")
+        raise course_error(source, "A point is two numbers, as in [a, f(a)].")
     return finite(pair[0], source), finite(pair[1], source)
 
 
@@ -120,7 +120,7 @@ def _slope(f: Function, step: float) -> Function:
 def _nudged(secant: Secant, names: dict[str, Any]) -> tuple[Point, ...]:
     f, at = function_of(secant.of, names), number_of(secant.at, names)
     if at == (to := at + number_of(secant.nudge, names)):
-        raise fault(secant.nudge, "A secant needs a nudge other than 0.")
+        raise course_error(secant.nudge, "A secant needs a nudge other than 0.")
     return tuple((x, finite(f(x), secant.of)) for x in sorted((at, to)))
 
 

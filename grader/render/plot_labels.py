@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from markupsafe import Markup
 from ziamath.zmath import Math
 
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.render.latex import mathml, mathml_tree
 from grader.render.plain_maths import plain_maths
 
@@ -41,8 +41,8 @@ def label_of(text: str, room: float = math.inf) -> Label:
             if (label := _label(str(text), size)).width <= room:
                 return label
     except ValueError as error:
-        raise fault(text, f"The label '{text}' cannot be drawn ({error}).") from error
-    raise fault(text, f"The label '{text}' is too long for the plot. Shorten it.")
+        raise course_error(text, f"The label '{text}' cannot be drawn ({error}).") from error
+    raise course_error(text, f"The label '{text}' is too long for the plot. Shorten it.")
 
 
 @lru_cache(maxsize=2048)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from grader.core import files
 from grader.core.errors import SubmissionError
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.submission.finder import CODE, MAX_CODE_BYTES, Found, Submission, find
 from grader.submission.listing import MAX_FILES, File, top_files
 from grader.submission.stores import Store, base_name
@@ -89,7 +89,7 @@ def _by_name(
         for file in plain if with_code else ():
             if file.name.lower().endswith(CODE):
                 data = file.read(MAX_CODE_BYTES)
-                if code.setdefault(printable(file.name), data) != data:
+                if code.setdefault(shown_name(file.name), data) != data:
                     raise SubmissionError
         if sheets and with_code and zips and deeper and not code:
             code = _by_name(zips, True, deeper)[1]
@@ -108,7 +108,7 @@ def _pieces(code: Mapping[str, bytes]) -> list[bytes]:
 def _readable(top: list[File]) -> Iterator[bytes]:
     """Tells one irregular submission from the next, such as two scans of a page."""
     for file in _first_files(top, opens=lambda file: file.is_folder):
-        yield printable(file.name).encode()
+        yield shown_name(file.name).encode()
         if not file.is_folder:
             yield from _data_of([file])
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.core import files
 from grader.core.errors import Place, Problem, SubmissionError
 from grader.core.ids import fold
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.core.seals import is_sealed
 from grader.core.working_folder import held_for
 from grader.submission.answer_cells import may_hold_answers, read_answer_cells
@@ -230,7 +230,7 @@ def _add_code(found: Found, file: File, data: bytes, with_code: bool) -> int:
         found.aside.append(file.label)
     if not with_code:
         return len(data)
-    name = printable(file.name)
+    name = shown_name(file.name)
     if data and found.code.get(name, data) != data:
         name = file.label
         while found.code.get(name, data) != data:

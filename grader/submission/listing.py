@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from grader.core.errors import SubmissionError
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.submission.stores import Archive, Store, base_name, refusal
 
 MAX_BYTES = 50_000_000
@@ -59,7 +59,7 @@ class File(Struct, frozen=True, dict=True):
 
     @property
     def label(self) -> str:
-        return printable("/".join((*self.folders, self.name)))
+        return shown_name("/".join((*self.folders, self.name)))
 
     def read(self, limit: int) -> bytes:
         data = self.store.read(self.path, limit + 1, self.home)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from grader.core.errors import GraderError, Place, Problem, SubmissionError
-from grader.core.names import printable
+from grader.core.names import shown_name
 
 MAX_ENTRIES = 500_000
 MAX_UNPACKED = 8_000_000_000
@@ -41,7 +41,7 @@ class Store(Protocol):
 
 
 def refusal(path: str, message: str) -> SubmissionError:
-    return SubmissionError(Problem(Place(printable(path)), message))
+    return SubmissionError(Problem(Place(shown_name(path)), message))
 
 
 def base_name(path: str) -> str:

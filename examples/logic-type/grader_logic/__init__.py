@@ -5,7 +5,7 @@ from itertools import product
 from typing import ClassVar
 
 from grader.answers.base import Form, Part, Reading, Setting, Space, problem
-from grader.answers.fields import Source, Word, fault
+from grader.answers.fields import Source, Word, course_error
 from grader.core.errors import Problem, Unreadable
 from grader.core.results import Verdict
 from grader_logic.formulas import Formula, read_formula, symbol_for
@@ -58,7 +58,7 @@ class Logic(Part, frozen=True, tag="logic"):
         try:
             return read_formula(setting.render(self.answer), self.variables)
         except Unreadable as error:
-            raise fault(self.answer, str(error)) from error
+            raise course_error(self.answer, str(error)) from error
 
     def compare(self, value: Formula, key: Formula) -> Sequence[Verdict]:
         for row in product((False, True), repeat=len(self.variables)):

@@ -16,7 +16,7 @@ from grader.answers.base import Setting, problem
 from grader.answers.code.compare import is_comparable
 from grader.answers.code.literal_cases import data_in
 from grader.answers.code.reference import Solver
-from grader.answers.fields import Arguments, fault, located, place_of
+from grader.answers.fields import Arguments, course_error, located, place_of
 from grader.core.errors import Place, Problem, suggest
 from grader.maths.dice import Dice
 from grader.maths.expressions import compile_expression, evaluate
@@ -170,7 +170,7 @@ def case_for(entry: CaseSource, solver: Solver, setting: Setting) -> Case:
             arguments = list(evaluate(source, own | setting.names))
         return _solve(entry, arguments, solver)
     except Exception as error:
-        raise fault(source, f"This case raised {type(error).__name__}: {error}") from error
+        raise course_error(source, f"This case raised {type(error).__name__}: {error}") from error
 
 
 @lru_cache(maxsize=4096)
@@ -195,14 +195,16 @@ def check(cases: Sequence[Case], mutation: str) -> None:
     for case in cases:
         if case.undefined:
             where = "step, the reference" if case.step else "case, the reference function"
-            raise fault(case.source, f"On this {where} {case.undefined}.")
+            raise course_error(case.source, f"On this {where} {case.undefined}.")
     if mutation == "checked":
         return
     for number, group in groupby(cases, key=lambda case: case.scenario):
         first, *rest = group
         if number and not any(case.compared for case in (first, *rest)):
             advice = "Add a step that is an expression with a result, such as `model.predict(X)`."
-            raise fault(first.source, f"No step of this scenario is compared. {advice}")
+            raise course_error(first.source, f"No step of this scenario is compared. {advice}")
     if cases and all(case.expected is None for case in cases):
         advice = "Have it return what it changes, or set `mutation: checked`."
-        raise fault(cases[0].source, f"The reference function returns None in every case. {advice}")
+        raise course_error(
+            cases[0].source, f"The reference function returns None in every case. {advice}"
+        )

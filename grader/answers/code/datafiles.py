@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from grader.answers.base import problem
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.errors import Problem
 from grader.sandbox.library import DataFile
 
@@ -23,7 +23,7 @@ def files_of(names: Sequence[str], folder: Path) -> tuple[DataFile, ...]:
         named = (home := folder.resolve()) / name
         inside = sorted(named.rglob("[!.]*")) if named.is_dir() else [named]
         if not (paths := [path for path in inside if path.is_file()]):
-            raise fault(name, "There is no such file beside this exercise.")
+            raise course_error(name, "There is no such file beside this exercise.")
         found += [
             DataFile(path.relative_to(home).as_posix(), str(path), path.stat().st_mtime_ns)
             for path in paths

@@ -10,7 +10,7 @@ from grader.answers.code.reference import as_data
 from grader.answers.code.scenarios import Gradient, Run
 from grader.answers.code.verdict import Tested
 from grader.answers.code.wording import describe, show_step
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.sandbox.arrays import PackedArray, array_of, as_lists, as_ndarray
 from grader.sandbox.calls import Call, Outcome
 from grader.sandbox.program import Program
@@ -88,7 +88,7 @@ class _GradientCheck:
         try:
             return _numbers(as_data(self.run.variables[name]), name, None)
         except _Failed:
-            raise fault(name, "This must be a number, or an array of numbers.") from None
+            raise course_error(name, "This must be a number, or an array of numbers.") from None
 
     def _compare_one(self, name: str, claimed: Any, output: Any, weights: Any) -> None:
         """Any slope between those on the two sides is right, which allows for a kink."""

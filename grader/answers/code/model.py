@@ -13,7 +13,7 @@ from textwrap import indent
 from typing import Any
 
 from grader.answers.code.reference import scope_of
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.maths.expressions import lookup, names_in
 from grader.sandbox.source import Statement, definition, source_of, statements_of
 from grader.sandbox.syntax import lines_of
@@ -43,7 +43,9 @@ def class_starter(name: str, model: str) -> str:
     """The class's public signatures, with the imports that its bases need."""
     statements = statements_of("starter", model)
     if not isinstance(node := definition(statements, name), ast.ClassDef):
-        raise fault(name, f"The model solution does not define a class {name}. Give a `starter`.")
+        raise course_error(
+            name, f"The model solution does not define a class {name}. Give a `starter`."
+        )
     imports, bases = [], []
     for base in map(ast.unparse, node.bases):
         source = definition(statements, base.partition(".")[0])
@@ -73,7 +75,7 @@ def model_for(name: str, reference: Any, answer: str, names: Mapping[str, Any]) 
         bundle.add_value(name, reference)
     else:
         if name in names_in(answer):
-            raise fault(answer, f"This names {name} itself, so give a `model` solution too.")
+            raise course_error(answer, f"This names {name} itself, so give a `model` solution too.")
         for used in sorted(names_in(answer)):
             bundle.add_value(used, lookup(names, used))
         bundle.blocks[f"{name} = {answer.strip()}"] = None
@@ -117,7 +119,9 @@ class _Bundle:
                 f"from math import {original}" + ("" if original == name else f" as {name}")
             )
         elif not hasattr(builtins, name):
-            raise fault(self.function, f"The source of {name} is not at hand. Give a `model`.")
+            raise course_error(
+                self.function, f"The source of {name} is not at hand. Give a `model`."
+            )
 
     def _add_as(self, name: str, original: str, path: Path) -> None:
         self._add(original, path, set())

@@ -18,7 +18,7 @@ from grader.answers.code.form import CodeForm, Written
 from grader.answers.code.reference import Mutation, Solver
 from grader.answers.code.scenarios import Run, Scenario
 from grader.answers.code.verdict import Observed, Scoring, judge
-from grader.answers.fields import Arguments, Expr, Word, fault
+from grader.answers.fields import Arguments, Expr, Word, course_error
 from grader.core.errors import Problem, Unreadable
 from grader.core.results import Verdict
 from grader.maths.expressions import lookup, names_in
@@ -166,7 +166,9 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         for number, run in enumerate(runs, 1):
             cases += [] if run.scenario.gradient else run.cases(number)
         if cases and not callable(solver.reference):
-            raise fault(self.answer or self.function, f"This must name a reference {self.noun}.")
+            raise course_error(
+                self.answer or self.function, f"This must name a reference {self.noun}."
+            )
         gradients = tuple(run for run in runs if run.scenario.gradient)
         return CodeKey(solver, tuple(sorted(cases, key=lambda c: c.hidden)), gradients, setting)
 
@@ -206,7 +208,9 @@ class Code(Part, frozen=True, kw_only=True, tag="code"):
         names = setting.names
         others = dict.fromkeys(other for each in self.scenarios for other in each.student)
         if unknown := [name for name in others if name not in names["__builtins__"]]:
-            raise fault(unknown[0], "The reference does not have this. Give a `model` solution.")
+            raise course_error(
+                unknown[0], "The reference does not have this. Give a `model` solution."
+            )
         models = [model_for(other, names["__builtins__"][other], "", names) for other in others]
         own = model_for(self.function, reference, self.answer, names)
         return joined([*models, own]) if models else own

@@ -16,7 +16,7 @@ from grader.answers.base import Setting, problem
 from grader.answers.code.cases import OWN_NAMES, Case, draws_from
 from grader.answers.code.compare import has_nan, is_comparable
 from grader.answers.code.reference import Solver
-from grader.answers.fields import Word, fault
+from grader.answers.fields import Word, course_error
 from grader.core.errors import Problem, suggest
 from grader.maths.expressions import compile_expression, evaluate, names_in
 from grader.sandbox.steps import ARGUMENT, run_step
@@ -204,7 +204,7 @@ class Run:
                 # A lambda runs as plain Python, so arrays and tensors stay what they are.
                 return self.solver.fresh([evaluate(f"lambda: ({source})", names)()])[0]
         except Exception as error:
-            raise fault(line, f"This step raised {type(error).__name__}: {error}") from error
+            raise course_error(line, f"This step raised {type(error).__name__}: {error}") from error
 
     def cases(self, number: int) -> list[Case]:
         """One for each step. A step whose result is None or an object only has to finish."""

@@ -19,7 +19,7 @@ from msgspec import Struct, json
 
 from grader.answers.base import Setting
 from grader.answers.code.verdict import Tested
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.sandbox.calls import Job
 from grader.sandbox.launch import SWITCH, SandboxError, Unconfinable
 from grader.sandbox.links import Pipes
@@ -119,7 +119,7 @@ def run_tests(
     folder = setting.folder.resolve()
     for test in tests:
         if not (folder / test.partition("::")[0]).is_file():
-            raise fault(test, "There is no such file beside this exercise.")
+            raise course_error(test, "There is no such file beside this exercise.")
     course = next((p.parent for p in (folder, *folder.parents) if p.name == "exercises"), folder)
     params = {k: v for k, v in setting.names.items() if k[:2] != "__" and not callable(v)}
     paths = [f"{folder}{os.sep}{test}" for test in tests]
@@ -135,11 +135,11 @@ def run_tests(
         else:
             helper.close()
     if response is None:
-        raise fault(tests[0], f"The tests crashed, or ran for more than {_LONGEST_WAIT} s.")
+        raise course_error(tests[0], f"The tests crashed, or ran for more than {_LONGEST_WAIT} s.")
     if response.sandbox:
         raise (Unconfinable if response.unconfinable else SandboxError)(response.sandbox)
     if response.broken:
-        raise fault(tests[0], response.broken)
+        raise course_error(tests[0], response.broken)
     return response.tests
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.answers.accept import Acceptance
 from grader.answers.base import Setting
-from grader.answers.fields import fault
+from grader.answers.fields import course_error
 from grader.core.errors import CourseError
 from grader.maths import balls
 from grader.maths.exact import digits_of, to_fraction
@@ -45,7 +45,7 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
             ratio = balls.as_ratio(computed)
             value, exact = (to_fraction(computed), False) if ratio is None else (ratio, True)
     except (ValueError, balls.Undecided) as error:
-        raise fault(source, f"The key '{source}' is unusable: {error}.") from error
+        raise course_error(source, f"The key '{source}' is unusable: {error}.") from error
     if not rough:
         return NumberKey(value, computed, exact)
     cancelled = not value and bool(precision.sigfigs or precision.relative)
@@ -53,7 +53,7 @@ def number_key(computed: Any, source: str, precision: Precision) -> NumberKey:
         radius = balls.midpoint(balls.narrowest(computed).rad())
         if radius > abs(value) / 10**13 and not precision.accepts(value + radius, value):
             message = "has lost the digits that are asked for, by subtracting nearly equal floats"
-            raise fault(source, f"The key '{source}' {message}. {_USE_MATH}")
+            raise course_error(source, f"The key '{source}' {message}. {_USE_MATH}")
         value = _without_float_error(value, precision)
     return NumberKey(value, computed, exact, True, cancelled)
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.base import Form, Setting
-from grader.answers.fields import Text, fault
+from grader.answers.fields import Text, course_error
 from grader.core import yamltree
 from grader.core.errors import Unreadable, suggest
 
@@ -144,7 +144,7 @@ def position_of(name: str, options: Sequence[Shown], source: object) -> int:
         if name.strip() in names:
             return names.index(name.strip())
     hint = suggest(name, [option.id for option in options])
-    raise fault(source, f"'{name}' is not one of the options.{hint}")
+    raise course_error(source, f"'{name}' is not one of the options.{hint}")
 
 
 def listed(source: str | Sequence[str], setting: Setting) -> list[str]:
@@ -155,5 +155,5 @@ def listed(source: str | Sequence[str], setting: Setting) -> list[str]:
     try:
         tree = yamltree.parse(text if text.startswith("[") else f"[{text}]")
     except yamltree.Malformed as error:
-        raise fault(source, "Write a list of options, as in [first, second].") from error
+        raise course_error(source, "Write a list of options, as in [first, second].") from error
     return [item.source() for item in tree.items]

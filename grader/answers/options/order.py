@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from grader.answers.bank_inputs import BankInput
 from grader.answers.base import Form, Reading, Setting
-from grader.answers.fields import Text, fault
+from grader.answers.fields import Text, course_error
 from grader.answers.options import Options, OptionsForm, listed, position_of
 from grader.answers.options.choice import OptionsPart, Picks, menu_of_lists
 from grader.core.errors import Problem, Unreadable
@@ -50,7 +50,7 @@ class Order(OptionsPart, frozen=True, tag="order"):
         source = self.answer if isinstance(self.answer, str) else self.answer[0]
         right = [position_of(name, options, source) for name in listed(self.answer, setting)]
         if sorted(right) != list(range(len(options))):
-            raise fault(source, "The answer should list every option exactly once.")
+            raise course_error(source, "The answer should list every option exactly once.")
         return Picks(options, right)
 
     def compare(self, value: Sequence[int], key: Picks) -> Sequence[Verdict]:

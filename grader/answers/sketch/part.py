@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.answers.axes import USUAL_RANGE, Axis, Function, Scale, function_of, sample, scale_of
 from grader.answers.bank_inputs import Unfaithful
 from grader.answers.base import Part, Setting, Workspace, problem
-from grader.answers.fields import Expr, fault
+from grader.answers.fields import Expr, course_error
 from grader.answers.sketch.curve import curve_of, simplified
 from grader.answers.sketch.form import GUESSES, Drawing, SketchForm, written
 from grader.answers.sketch.scheme import Scheme, scheme_of
@@ -64,7 +64,9 @@ class Sketch(Part, frozen=True, tag="sketch"):
     def _room(self, setting: Setting, x: Scale) -> tuple[float, float]:
         """Heights beyond the curve's own, so that the ends of the axis do not show its limits."""
         if not self.uses() <= names_of(setting.names):
-            raise fault(self.answer, "This uses an earlier part, so give 'y' a 'min' and a 'max'.")
+            raise course_error(
+                self.answer, "This uses an earlier part, so give 'y' a 'min' and a 'max'."
+            )
         samples = sample(self.answer, function_of(self.answer, setting.names), x)
         heights = [0, *(up for _, up in samples if math.isfinite(up))]
         margin = (max(heights) - min(heights)) / 5
@@ -75,7 +77,7 @@ class Sketch(Part, frozen=True, tag="sketch"):
         function = function_of(self.answer, setting.names)
         curve = curve_of(self.answer, function, x, y)
         if not curve.visible:
-            raise fault(self.answer, f"'{self.answer}' lies outside the axes. Widen 'y'.")
+            raise course_error(self.answer, f"'{self.answer}' lies outside the axes. Widen 'y'.")
         return SketchKey(function, x, y, scheme_of(curve))
 
     def doubts(self, key: SketchKey, setting: Setting) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.platforms.downloads import Handin, Layout, gathered, mostly
 from grader.submission.stores import Store, base_name
 
@@ -37,7 +37,7 @@ def _read(path: str) -> Handin | None:
     return Handin(
         ((path, given),),
         () if anonymous else (found["id"],),
-        printable(found["name"]),
+        shown_name(found["name"]),
         late=bool(found["late"]),
         anonymous=bool(anonymous),
     )

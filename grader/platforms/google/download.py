@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.platforms.downloads import Handin, Layout, mostly, plain
 from grader.submission.finder import CODE
 from grader.submission.stores import Store, base_name
@@ -35,7 +35,7 @@ class FormsLayout(Layout):
             if not (found := _read(path)):
                 yield plain(path)
                 continue
-            name, uploaded = printable(found["name"]), found["stem"] + found["suffix"]
+            name, uploaded = shown_name(found["name"]), found["stem"] + found["suffix"]
             if uploaded.lower().endswith(CODE):
                 code.setdefault(name, []).append((path, uploaded))
                 continue

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from grader.core.names import printable
+from grader.core.names import shown_name
 from grader.platforms.downloads import Handin, Layout, gathered
 from grader.submission.stores import Store, base_name
 
@@ -27,6 +27,6 @@ class MoodleLayout(Layout):
 def _read(path: str) -> Handin | None:
     if not (found := _NAMED.fullmatch(base_name(path))):
         return None
-    name = printable(found["name"])
+    name = shown_name(found["name"])
     paths = ((path, found["file"] or base_name(path)),)
     return Handin(paths, (found["id"] or name,), name, anonymous=name == "Participant")
