@@ -38,8 +38,8 @@ _BOXED = re.compile(r"\b(?:(?:np\.)?(?:float|int)(?:32|64)|tensor)\(([-+\d.e]+)\
 def tidy(text: str) -> str:
     """One spelling for the signs, spaces and LaTeX that people paste."""
     text = _SUPERSCRIPTS.sub(lambda found: "^" + found[0], text)
-    # The space keeps 1½ from turning into 11/2.
-    text = re.sub("(?=[¼-¾⅐-⅞])", " ", text)
+    # The space keeps 1½ from turning into 11/2, and ½1 into 1/21.
+    text = re.sub(r"(?=[¼-¾⅐-⅞])|(?<=[¼-¾⅐-⅞])(?=\d)", " ", text)
     text = _BOXED.sub(r"\1", unicodedata.normalize("NFKC", text).translate(_SYMBOLS))
     if "\\" in text or "{" in text:
         for pattern, plain in _LATEX:

@@ -100,3 +100,8 @@ def test_slips_are_named_without_authoring(answer, part, typed, code):
     assert (mark.status, mark.code) == ("incorrect", code)
     assert mark.feedback
     assert "0.8022" not in mark.feedback
+
+
+def test_a_digit_after_a_fraction_sign_is_not_its_denominators(make_course, mark):
+    course = make_course("parts: {p: {type: number, answer: 1/21}}")
+    assert mark(course, {"p": "½1"})["p"].status == "invalid"

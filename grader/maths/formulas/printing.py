@@ -155,8 +155,10 @@ def _latex_product(args: tuple[Node, ...]) -> str:
     text = ""
     for index, arg in enumerate(args):
         if arg.op == "inv":
-            top = latex(args[0]) if index == 1 and args[0].op != "inv" else text or "1"
-            text = rf"\frac{{{top}}}{{{latex(arg.args[0])}}}"
+            text = rf"\frac{{{text or 1}}}{{{latex(arg.args[0])}}}"
+        elif not index and args[1:] and args[1].op == "inv":
+            # A numerator needs no brackets.
+            text = latex(arg)
         elif not index:
             text = latex(arg, _SUM if _spelt_out(arg).op == "neg" else PRODUCT)
         else:

@@ -7,6 +7,7 @@ from grader.core.errors import Unreadable
 from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.printing import latex, typed
+from grader.maths.formulas.tree import ONE, call, named
 
 NAMES = Vocabulary(("z", "x", "a", "w_1", "w_2", "theta", "lr", "s", "y_hat"), dependent=("s",))
 STEP = "1 if z > 0 else 0"
@@ -276,3 +277,10 @@ def test_reading_imports_nothing_heavy():
         "assert not {'sympy', 'mpmath'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_each_numerator_is_written_once():
+    tree = named("x")
+    for _ in range(40):
+        tree = call("mul", call("add", tree, ONE), call("inv", named("x")))
+    assert latex(tree).count(r"\frac") == 40
