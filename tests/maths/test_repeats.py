@@ -68,6 +68,12 @@ def test_each_student_gets_the_key_for_their_own_numbers(make_course, answer):
         "class Line:\n    def fit(self, z): self.z = z\n"
         "    def predict(self, x): return self.z * x\n"
         "line = Line()\nfit, predict = line.fit, line.predict",
+        "def fit(z): fit.slope = z\ndef predict(x): return fit.slope * x",
+        "class Line: pass\ndef fit(z): Line.z, _ = z, 0\ndef predict(x): return Line.z * x",
+        "class Line:\n    seen = []\ndef fit(z): Line.seen.append(z)\n"
+        "def predict(x): return Line.seen[-1] * x",
+        "def _pair():\n    seen = []\n    return lambda z: seen.append(z), lambda x: seen[-1] * x\n"
+        "fit, predict = _pair()",
         "import random\ndef fit(z): random.seed(z)\ndef predict(x):\n"
         "    return x * [random.Random(z).random() for z in range(5)].index(random.random())",
     ],
