@@ -107,10 +107,11 @@ def _typed(node: Node) -> str:
     if op == "not":
         return f"not {typed(args[0], ATOM)}"
     if op == "cases":
-        pieces = [f"{typed(value, _SUM)} if {typed(when, _OR)}" for value, when in branches(node)]
-        if args[-1] == TRUE and len(pieces) > 1:
-            return " else ".join([*pieces[:-1], typed(args[-2], _SUM)])
-        return " else ".join([*pieces, "undefined"])
+        cases = [*branches(node)]
+        has_else = args[-1] == TRUE and len(cases) > 1
+        otherwise = typed(cases.pop()[0], _SUM) if has_else else "undefined"
+        pieces = [f"{typed(value, _SUM)} if {typed(when, _OR)}" for value, when in cases]
+        return " else ".join([*pieces, otherwise])
     return f"{op}({', '.join(map(typed, args))})"
 
 

@@ -7,7 +7,7 @@ from grader.core.errors import Unreadable
 from grader.maths.formulas.names import Vocabulary
 from grader.maths.formulas.parser import parse
 from grader.maths.formulas.printing import latex, typed
-from grader.maths.formulas.tree import ONE, call, named
+from grader.maths.formulas.tree import ONE, TRUE, call, named
 
 NAMES = Vocabulary(("z", "x", "a", "w_1", "w_2", "theta", "lr", "s", "y_hat"), dependent=("s",))
 STEP = "1 if z > 0 else 0"
@@ -284,3 +284,10 @@ def test_each_numerator_is_written_once():
     for _ in range(40):
         tree = call("mul", call("add", tree, ONE), call("inv", named("x")))
     assert latex(tree).count(r"\frac") == 40
+
+
+def test_each_last_case_is_written_once():
+    tree = named("x")
+    for _ in range(40):
+        tree = call("cases", ONE, call(">", named("x"), ONE), call("add", ONE, tree), TRUE)
+    assert typed(tree).count("else") == 40
