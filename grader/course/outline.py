@@ -1,8 +1,8 @@
 """The keyless description of a paper: enough to read a sheet, and nothing to mark it with."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct, convert, json
+from msgspec import Meta, Struct, convert, json
 from msgspec.structs import replace
 
 from grader.answers.base import Form
@@ -48,7 +48,7 @@ def outline_of(paper: Paper) -> Outline:
 
 
 class _StoredBlank(Struct):
-    address: tuple[str, ...]
+    address: Annotated[tuple[str, ...], Meta(min_length=2)]
     form: dict[str, Any] | None
 
 

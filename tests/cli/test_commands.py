@@ -96,6 +96,17 @@ def test_rendering_never_overwrites_answers(cli, make_course, tmp_path):
         assert (out / "answers.yaml").read_text("utf-8") == work
 
 
+def test_validate_refuses_a_form_without_an_address(cli, folder):
+    form = {
+        "quiz": "ex",
+        "student": "s",
+        "fingerprints": {},
+        "blanks": [{"address": [], "form": None}],
+    }
+    run = cli("validate", folder({"form.json": json.dumps(form), "answers.yaml": "answers:"}))
+    assert (run.exit_code, "changed or damaged" in run.output) == (2, True)
+
+
 def test_validate_reads_without_the_course(cli, make_course, tmp_path, monkeypatch):
     root, out = make_course(SECRET).root, tmp_path / "out"
     cli("render", "ex", "--course", root, "--student", "s", "--out", out, "--format", "md")

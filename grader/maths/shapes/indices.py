@@ -96,6 +96,8 @@ class Indices:
         name = index.name or self._unbound_in(term)
         if not name and written.op == "sum":
             return call("total", self.resolve(term))
+        if not name:
+            raise Misfit("'Π' needs an index. Write it like Π_i or Π_{i=1}^n")
         if len(self._running) >= MAX_DEPTH:
             raise Misfit(f"Sums can be nested at most {MAX_DEPTH} deep")
         low = ONE if low.op == "blank" else self.value(low)

@@ -214,6 +214,7 @@ def test_reads_and_shows_what_reads_back(text, shown):
         ("√" * 900 + "z", "too deeply nested"),
         ("not " * 200 + "z", "too deeply nested"),
         ("0<(" * 25 + "z" + ")<1" * 25, "too long"),
+        ("+".join(["(0<" * 45 + "z" + "<1)" * 45] * 2), "too long"),
     ],
     ids=lambda value: value[:20],
 )

@@ -133,6 +133,7 @@ def test_other_answers(ask, part, typed, code):
         ("X^-1 y", "X is n×d, so it has no inverse (column 2)."),
         ("Σ_i y_i w_i", "i runs from 1 to n, but w is a d-vector (column 10)."),
         ("w_k", "'k' is not an index here"),
+        ("Π 1/3", "'Π' needs an index"),
         ("w[0]", "Entries are counted from 1"),
         ("tr(I) w", "The size of I or 1 is not clear"),
         ("(X^T X)^1000 w", "a whole number from -16 to 16"),
