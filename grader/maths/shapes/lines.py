@@ -14,6 +14,8 @@ from grader.maths.shapes.samples import Instance
 from grader.maths.shapes.written import WrittenOut
 
 _T = named("t")
+# The search for kinks compares entries, which visits every node, and no budget counts that.
+_MOST_NODES = 1_000_000
 _FIXED_SCALE = frozenset({"orthogonal", "unit", "one-hot", "probability"})
 
 
@@ -26,7 +28,7 @@ def along(
 ) -> Iterator[Instance]:
     """The sample with one variable scaled, once for each region of the trees that this meets."""
     line = [[call("mul", number(value), _T) for value in row] for row in sample.values[name]]
-    written = WrittenOut(sample, {name: line}, budget)
+    written = WrittenOut(sample, {name: line}, budget, _MOST_NODES)
     entries: list[Node] = []
     for choice in sample.choices:
         written.indices = dict(choice)

@@ -113,6 +113,7 @@ def test_right_answers(ask, part, typed):
         (key("x", {"Q": "orthogonal d x d matrix", "x": "d vector"}), "det(Q) x", "differs"),
         (key("x", SQUARE), "x + 9^-9^9^9", "undecided"),
         (key("x", SQUARE), "Σ_{i=1}^{999999999} x/999999999", "undecided"),
+        (key("x", SQUARE), "x + 0 abs((A^16)^2 x)", "undecided"),
         (key("x", SQUARE), "sign(Σ_{i=1}^{999999999} x)", "undecided"),
     ],
 )
