@@ -41,7 +41,12 @@ def _sets_state(node: ast.AST) -> bool:
 
 
 def _members(holder: object) -> tuple[Any, ...]:
-    return tuple(value for name, value in vars(holder).items() if not name.startswith("__"))
+    """Without those that Python adds to a module, a class or a named tuple."""
+    return tuple(
+        value
+        for name, value in vars(holder).items()
+        if not (name.startswith(("__", "_field")) or inspect.isdatadescriptor(value))
+    )
 
 
 def _is_constant(value: Any, own: Container[str]) -> bool:
