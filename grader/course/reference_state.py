@@ -45,7 +45,9 @@ def _members(holder: object) -> tuple[Any, ...]:
     return tuple(
         value
         for name, value in vars(holder).items()
-        if not (name.startswith(("__", "_field")) or inspect.isdatadescriptor(value))
+        if not (
+            name.startswith("__") or name == "_field_defaults" or inspect.isdatadescriptor(value)
+        )
     )
 
 
