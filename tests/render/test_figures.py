@@ -16,7 +16,8 @@ from grader.render.plot_drawing import draw
 from grader.render.plot_frame import axes_of
 from tests.repository import code_blocks, manual
 
-pytestmark = pytest.mark.filterwarnings("error")
+# From Python 3.12 a fork warns of other threads, and xdist has one.
+pytestmark = pytest.mark.filterwarnings("error", "ignore:This process .* is multi-threaded")
 SVG = '<svg xmlns="http://www.w3.org/2000/svg">\n{}\n</svg>'
 
 
