@@ -119,8 +119,10 @@ def _read_shaped(text: str) -> Domain:
     if not found:
         advice = "Write it like 'd vector', 'n x d matrix' or 'k index'"
         raise Unreadable(f"'{text}' is not a shape. {advice}.")
-    sizes = [str(int(size)) if size.isdigit() else size for size in found.group(2, 3) if size]
-    if any(size.isdigit() and not 1 <= int(size) <= MAX_SIZE for size in sizes):
+    sizes = [str(int(size)) if size.isdecimal() else size for size in found.group(2, 3) if size]
+    if not all(
+        1 <= int(size) <= MAX_SIZE if size.isdecimal() else size.isidentifier() for size in sizes
+    ):
         raise Unreadable(f"A size is a number from 1 to {MAX_SIZE}, or a name for any size.")
     if found["kind"] == "index":
         if found["before"]:

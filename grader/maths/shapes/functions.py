@@ -42,7 +42,7 @@ def norm(node: Node, order: str, fit: Fitter) -> Node:
         raise Misfit(f"{fit.stated(node)}, and the only matrix norm known here is ||…||_F")
     if order in ("1", "inf", "infty"):
         return call("total" if order == "1" else "largest", call("abs", node))
-    if not order.isdigit() or order == "0":
+    if not order.isdecimal() or order == "0":
         raise Misfit(f"'{order}' is not the order of a norm. Use 1, 2 or inf")
     powers = call("total", call("pow", call("abs", node), number(int(order))))
     return call("root", powers, number(int(order)))

@@ -78,12 +78,12 @@ class Indices:
         running = self._find(index)
         if (index.op == "number" and index.value < 1) or (running and running.from_zero):
             raise Misfit("Entries are counted from 1")
-        if index.op == "number" and size.isdigit() and index.value > int(size):
+        if index.op == "number" and size.isdecimal() and index.value > int(size):
             raise Misfit(f"{self.fit.stated(array)}, so it has no entry {quote(index)}")
         if running and not running.size:
             running.size = size
         reach = self.range_of(index)
-        shorter = reach.isdigit() and size.isdigit() and int(reach) < int(size)
+        shorter = reach.isdecimal() and size.isdecimal() and int(reach) < int(size)
         if reach not in ("", size, OPEN) and not shorter:
             wanted = f", so this index runs to {size}" if self.fit(array).is_matrix else ""
             raise Misfit(

@@ -34,7 +34,7 @@ STRUCTURAL = SHAPED - _ENTRYWISE.keys()
 
 
 def size_node(size: str) -> Node:
-    return number(int(size)) if size.isdigit() else Node("size", name=size)
+    return number(int(size)) if size.isdecimal() else Node("size", name=size)
 
 
 def size_of(node: Node) -> str:

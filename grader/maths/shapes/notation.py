@@ -52,7 +52,7 @@ _BOUND = re.compile(rf"(?:{_SUM}|{_PRODUCT}) *_ *(?:[{{(] *([a-zA-Z])(?:,? ?([a-
 @lru_cache(maxsize=256)
 def widened(vocabulary: Vocabulary) -> Vocabulary:
     """With the sizes, `I`, `δ`, and `x` for the rows of a matrix `X`."""
-    sizes = [size for size in sizes_in(vocabulary.shapes) if not size.isdigit()]
+    sizes = [size for size in sizes_in(vocabulary.shapes) if not size.isdecimal()]
     rows = [name.lower() for name, shape in vocabulary.shapes if shape.is_matrix and len(name) == 1]
     taken = {plain(name) for name in (*vocabulary.names, *vocabulary.outer)} | {"e"}
     extra = [name for name in ("I", "delta", *rows) if name not in taken]
@@ -136,7 +136,7 @@ class ShapedNotation:
         elif (inside := _BRACKETED.match(self.text, start)) and not at.spaced:
             indices, end = [index for index in inside.groups() if index], inside.end()
             array = tokens[-1].text in self.shapes or tokens[-1].kind in (")", "transpose")
-            if not array or not all(one in self.indices or one.isdigit() for one in indices):
+            if not array or not all(one in self.indices or one.isdecimal() for one in indices):
                 return 0
         else:
             return 0

@@ -119,7 +119,7 @@ class ShapedParser(Parser):
     def indices(self) -> list[Node]:
         if simple := self.accept("subscript"):
             texts = simple.text.split(",")
-            return [number(int(text)) if text.isdigit() else named(text) for text in texts]
+            return [number(int(text)) if text.isdecimal() else named(text) for text in texts]
         sign = self.take()
         if self.kind not in CLOSERS:
             raise unreadable("An index is missing after '_'", sign.column)

@@ -53,7 +53,7 @@ class Instance:
 def size_sets(space: Space) -> tuple[tuple[int, ...], ...]:
     """Values for the named sizes, all unequal. The first two put each pair in both orders."""
     sizes = sizes_in(shapes_in(space))
-    named = len([size for size in sizes if not size.isdigit()])
+    named = len([size for size in sizes if not size.isdecimal()])
     pool = list(islice((size for size in count(2) if str(size) not in sizes), named + 2))
     if named == 1:
         return ((pool[0],), (pool[1],), (pool[2] + 1,))
@@ -65,7 +65,7 @@ def size_sets(space: Space) -> tuple[tuple[int, ...], ...]:
 @lru_cache(maxsize=2048)
 def draw(space: Space, sizes: tuple[int, ...], style: Style, turn: int) -> Instance:
     shapes = shapes_in(space)
-    names = [size for size in sizes_in(shapes) if not size.isdigit()]
+    names = [size for size in sizes_in(shapes) if not size.isdecimal()]
     sample = Instance(shapes, dict(zip(names, sizes, strict=True)), {})
     values, ranges, place = {}, {}, turn
     for name, domain in space:

@@ -60,7 +60,7 @@ class Simplifier(Measure):
         """[2x_1, 3] for 2x_1 e_1 + 3e_2, where the sizes are numbers."""
         rows, columns, _ = self(node)
         picks = any(step.op == "basis" and step.args[1].op == "number" for step in nodes(node))
-        if not (picks and rows.isdigit() and columns.isdigit()):
+        if not (picks and rows.isdecimal() and columns.isdecimal()):
             return node
         places = product(range(1, int(rows) + 1), range(1, int(columns) + 1))
         entries = (self.simple(self._entry(node, i, j)) for i, j in places)
@@ -76,7 +76,7 @@ class Simplifier(Measure):
             return number(int(op == "ones" or i == j))
         if op == "transpose":
             return self._entry(args[0], j, i)
-        if op == "matmul" and (inner := self(args[0]).columns).isdigit():
+        if op == "matmul" and (inner := self(args[0]).columns).isdecimal():
             steps = range(1, int(inner) + 1)
             terms = [
                 call("mul", self._entry(args[0], i, k), self._entry(args[1], k, j)) for k in steps

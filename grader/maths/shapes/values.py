@@ -52,7 +52,7 @@ def _rows(name: str, value: Any, shape: Shape, sizes: dict[str, int]) -> list[An
     extents = [(shape.rows, len(rows)), *((shape.columns, len(row)) for row in rows)]
     for size, length in extents:
         if (
-            length != (int(size) if size.isdigit() else sizes.setdefault(size, length))
+            length != (int(size) if size.isdecimal() else sizes.setdefault(size, length))
             or not length
         ):
             raise ValueError(f"{name} must be {describe(shape)}, and agree in size with the others")

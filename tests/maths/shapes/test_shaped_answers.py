@@ -160,6 +160,8 @@ def test_a_refutation_is_in_small_whole_numbers(ask):
     [
         (of("W x", "W", LAYER), "more than two axes"),
         (key("x", {"x": "784 vector"}), "from 1 to 8"),
+        (key("x", {"x": "² vector"}), "from 1 to 8"),
+        (key("||x||_፩", {"x": "d vector"}), "not the order of a norm"),
         (key("A", {"A": "symmetric n x d matrix"}), "must be a square matrix"),
         (key("x", {"x": "d vector", "d": "positive"}), "'d' is a size"),
         (key("x", {"x": "vector"}), "is not a shape"),
