@@ -23,6 +23,7 @@ CASES = [
     (SQUARE, r"\begin{align} y &= x^2 + 2x + 1 - 1 \\ &= x^2 + 2x \end{align}", "correct", "", 0),
     (SQUARE, "1. x^2 + 2x +\n1 - 1 =\n2. x^2 + 2x", "correct", "", 0),
     (SQUARE, "x^2 + 2x", "correct", "", 0),
+    (SQUARE, "factor:\nfactorial(2) x + x^2", "correct", "", 0),
     # The sheet's writer folds this one line in several places.
     (SQUARE, " = ".join(["x^2 - 1 + 3x - x + 1", "x x - x + 3 x"] * 6), "correct", "", 0),
     (SQUARE, "(x+1)^2 - 1 = x^2 + 1 - 1 = x^2 + 2x", "incorrect", "cross-term", 2),

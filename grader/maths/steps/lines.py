@@ -14,8 +14,8 @@ _BREAK = re.compile(
 _LAYOUT = re.compile(r"\\(?:begin|end)\{(?:align|gather|split)\w*\*?\}|&(?=\s*[=<>\\])|\$")
 _NUMBERING = re.compile(r"^(?:step *\d+[.:)]?|\d+[.:)](?=\s)|answer:)\s*", re.IGNORECASE)
 _DOING = (
-    "(?:add|subtract|multipl|divid|expand|simplif|factor|squar|collect|combin|cancel|tak|mov|"
-    "rearrang|distribut|appl|flip|us[ei]|by |(?:chain|product|quotient|power) rule)"
+    "(?:add|subtract|multipl|divid|expand|simplif|factor(?!ial)|squar|collect|combin|cancel|"
+    "tak|mov|rearrang|distribut|appl|flip|us[ei]|by |(?:chain|product|quotient|power) rule)"
 )
 # What a student says that they are doing: before a step, after it, or on a line of its own.
 _REMARK = re.compile(
