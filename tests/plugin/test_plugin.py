@@ -44,7 +44,8 @@ def test_pytest_and_the_command_give_the_same_marks(make_course, folder, cli, fl
     }
     assert all(text in output for text in ("Too many.", "answers.yaml:6", "Score: 1.5 / 4"))
     assert "Traceback" not in output
-    assert ".py" not in output.partition("FAILURES")[2]
+    # Other packages' warnings name their own files.
+    assert ".py" not in output.partition("FAILURES")[2].partition("warnings summary")[0]
 
 
 def test_selecting_parts_from_inside_a_submission_that_plants_code(make_course, folder):
